@@ -17,18 +17,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="each seed gives other scenes (default: %(default)s)",
     )
     add = parser.add_argument
-    add("--kind", choices=["street", "varied"], default="street", help="default: %(default)s")
+    kinds = "street (the default); context, whose look-alikes are words too; or varied"
+    add("--kind", choices=["street", "context", "varied"], default="street", help=kinds)
     add("--size", type=int, help="width and height in pixels (default: 192, or 640 if varied)")
     for flag, what in ("--backgrounds", "photographs"), ("--fonts", "fonts, not the system's"):
         add(flag, type=Path, nargs="+", default=[], metavar="FOLDER", help=f"if varied: {what}")
+    add(
+        "--labelled-backgrounds",
+        type=Path,
+        nargs="+",
+        default=[],
+        metavar="LABELS",
+        help="if varied: training sets whose photographs serve with their text wiped out",
+    )
 
 
 def run(args: argparse.Namespace) -> None:
     from mmtocnn.scenes import write_scenes
     from mmtocnn.scenes.varied import Studio
 
-    if args.kind != "varied" and (args.backgrounds or args.fonts):
-        raise InputError("--backgrounds and --fonts are for varied scenes. Add --kind varied.")
-    studio = Studio(args.backgrounds, args.fonts) if args.kind == "varied" else None
-    labels = write_scenes(args.folder, args.count, args.seed, args.size, studio)
+    supplies = args.backgrounds, args.fonts, args.labelled_backgrounds
+    if args.kind != "varied" and any(supplies):
+        raise InputError("Backgrounds and fonts are for varied scenes. Add --kind varied.")
+    studio = Studio(*supplies) if args.kind == "varied" else None
+    labels = write_scenes(
+        args.folder, args.count, args.seed, args.size, studio, args.kind == "context"
+    )
     print(f"{labels}: {args.count:,} scenes" + (f" from {studio}" if studio else ""))

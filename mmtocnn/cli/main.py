@@ -13,13 +13,16 @@ from mmtocnn.errors import InputError
 COMMANDS: dict[str, Any] = {
     "detect": "detect",
     "fit": "fit",
+    "study": "study",
     "export": "export",
     "score": "score",
+    "objects": {"score": "objects_score", "show": "objects_show"},
     "data": {
         "inspect": "data_inspect",
         "convert": "data_convert",
         "label-objects": "data_label_objects",
         "synthesize": "data_synthesize",
+        "anchors": "data_anchors",
     },
 }
 

@@ -10,6 +10,11 @@ from typing import Any
 def add_config(parser: argparse.ArgumentParser) -> None:
     """The config and its overrides."""
     parser.add_argument("config", help="a config file, or the file name of a shipped one")
+    add_overrides(parser)
+
+
+def add_overrides(parser: argparse.ArgumentParser) -> None:
+    """``--cfg-options``."""
     parser.add_argument(
         "--cfg-options",
         nargs="+",

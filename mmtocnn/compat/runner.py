@@ -20,6 +20,8 @@ def ignore_stack_warnings() -> None:
     for category in (DeprecationWarning, FutureWarning):
         warnings.filterwarnings("ignore", category=category, module=_STACK_MODULES)
     warnings.filterwarnings("ignore", message="torch.meshgrid: in an upcoming release")
+    # A 1x1 kernel has the same order in memory in either layout.
+    warnings.filterwarnings("ignore", message=r"(?s)Grad strides do not match.*, 1, 1\], strides")
 
 
 def _is_not_about_one_weight(record: logging.LogRecord) -> bool:

@@ -1,8 +1,16 @@
 """Label files and images, as MMDetection's data sets, transforms and samplers."""
 
 import mmtocnn.compat  # noqa: F401  MMDetection's data sets cannot be imported before it.
+from mmtocnn.datasets.lighting import RandomLighting
 from mmtocnn.datasets.sampler import ResumableSampler
 from mmtocnn.datasets.text_dataset import TextDataset
 from mmtocnn.datasets.transforms import LoadRandomView, LoadScaled, PackWithRecord
 
-__all__ = ["LoadRandomView", "LoadScaled", "PackWithRecord", "ResumableSampler", "TextDataset"]
+__all__ = [
+    "LoadRandomView",
+    "LoadScaled",
+    "PackWithRecord",
+    "RandomLighting",
+    "ResumableSampler",
+    "TextDataset",
+]

@@ -16,6 +16,7 @@ from mmtocnn.datasets.sampler import Draw
 from mmtocnn.errors import InputError, MissingData
 from mmtocnn.formats import check_records, locate, read_labels
 from mmtocnn.formats.classes import OBJECT_CLASSES
+from mmtocnn.formats.parts import VAL_FRACTION, part_of
 from mmtocnn.formats.record import Record
 from mmtocnn.inference.kernels import LEVELS
 
@@ -23,6 +24,18 @@ TEXT_CLASS = 0
 _CLASS_LISTS = {"ntu-utoi": OBJECT_CLASSES, "coco": CocoDataset.METAINFO["classes"]}
 _READER_KEYS = {"labels", "format", "images", "split", "objects"}
 _SOURCE_KEYS = {*_READER_KEYS, "level", "repeat", "long_side"}
+
+
+def class_names(object_classes: str | Sequence[str]) -> tuple[str, ...]:
+    """The names that a config's ``object_classes`` stands for."""
+    if not isinstance(object_classes, str):
+        return tuple(object_classes)
+    if object_classes not in _CLASS_LISTS:
+        raise InputError(
+            f"dataset.object_classes is {object_classes!r}. Use a list of names, or one "
+            f"of {', '.join(_CLASS_LISTS)}."
+        )
+    return tuple(_CLASS_LISTS[object_classes])
 
 
 @DATASETS.register_module()
@@ -43,6 +56,7 @@ class TextDataset(BaseDataset):
         val_fraction: the validation part's share of each set.
         object_classes: for stage 1, the classes that follow text: a list of names,
             ``"ntu-utoi"`` for the paper's 42, or ``"coco"``.
+        withhold: ``"objects"`` or ``"text"``, whose labels are dropped while their classes stay.
         kwargs: as for ``BaseDataset``, such as ``pipeline`` and ``indices``.
     """
 
@@ -50,27 +64,23 @@ class TextDataset(BaseDataset):
         self,
         labels: str | Mapping | Sequence[str | Mapping],
         part: str = "all",
-        val_fraction: float = 0.1,
+        val_fraction: float = VAL_FRACTION,
         object_classes: str | Sequence[str] = (),
         level: str | None = None,
+        withhold: str | None = None,
         **kwargs: Any,
     ) -> None:
         if part not in ("all", "train", "val"):
             raise InputError(f"dataset.part is {part!r}. Use all, train or val.")
-        if isinstance(object_classes, str):
-            if object_classes not in _CLASS_LISTS:
-                raise InputError(
-                    f"dataset.object_classes is {object_classes!r}. Use a list of names, or one "
-                    f"of {', '.join(_CLASS_LISTS)}."
-                )
-            object_classes = _CLASS_LISTS[object_classes]
+        if withhold not in (None, "objects", "text"):
+            raise InputError(f"dataset.withhold is {withhold!r}. Use objects, text or None.")
         sources = [labels] if isinstance(labels, str | Mapping) else labels
         self.sources: list[dict[str, Any]] = [
             dict(labels=s) if isinstance(s, str) else dict(s) for s in sources
         ]
-        self.part, self.val_fraction = part, val_fraction
-        self.level, self.object_classes = level, tuple(object_classes)
-        self.classes = (*(LEVELS if level else ["text"]), *object_classes)
+        self.part, self.val_fraction, self.withhold = part, val_fraction, withhold
+        self.level, self.object_classes = level, class_names(object_classes)
+        self.classes = (*(LEVELS if level else ["text"]), *self.object_classes)
         super().__init__(metainfo=dict(classes=self.classes), serialize_data=False, **kwargs)
 
     def load_data_list(self) -> list[dict]:
@@ -90,7 +100,7 @@ class TextDataset(BaseDataset):
             repeat = 1 if self.test_mode else source.get("repeat", 1)
             entries += [dict(record=r, img_path=str(r.path), **shared) for r in part] * repeat
         check_records(records)
-        if self.object_classes:
+        if self.object_classes and self.withhold != "objects":
             self._check_objects(records)
         return entries
 
@@ -100,6 +110,8 @@ class TextDataset(BaseDataset):
                 f"dataset.labels holds {source}. A set is a path, or a dict with labels and any "
                 "of format, images, split, objects, level, repeat and long_side."
             )
+        if self.withhold == "objects":
+            source = {**source, "objects": None}
         paths = {key: locate(source[key]) for key in ("labels", "images") if source.get(key)}
         if source.get("objects"):
             try:
@@ -110,12 +122,12 @@ class TextDataset(BaseDataset):
                     f"mmtocnn data label-objects {paths['labels']} {source['objects']}"
                 ) from error
         records = read_labels(**{k: v for k, v in {**source, **paths}.items() if k in _READER_KEYS})
-        if self.part != "all":
-            held_out = _validation_names(records, self.val_fraction)
-            records = [r for r in records if (r.name in held_out) == (self.part == "val")]
+        records = part_of(records, self.part, self.val_fraction)
         if not records:
             raise InputError(f"{paths['labels']}: has too few images for a {self.part!r} part.")
-        return records
+        if self.withhold == "text":
+            return [record.only(np.zeros_like(record.dont_care)) for record in records]
+        return [replace(record, objects=None) for record in records] if self.withhold else records
 
     def _check_objects(self, records: list[Record]) -> None:
         place = ", ".join(str(source["labels"]) for source in self.sources)
@@ -152,9 +164,3 @@ class TextDataset(BaseDataset):
             np.random.seed(idx.seed)
             random.seed(str(idx.seed))
         return super().__getitem__(idx)
-
-
-def _validation_names(records: Sequence[Record], fraction: float) -> set[str]:
-    """Chosen by a hash of the name, so that neither a seed nor the files' order matters."""
-    names = sorted((r.name for r in records), key=lambda n: hashlib.sha256(n.encode()).digest())
-    return set(names[: max(1, round(len(names) * fraction))])

@@ -76,7 +76,8 @@ class LoadRandomView(BaseTransform):
         side = round(
             math.exp(np.random.uniform(*np.log(results.get("long_side") or self.long_side)))
         )
-        loaded = min(side, max(record.size))  # Enlarging is left to the warp of the crop alone.
+        # A JPEG halves as it is decoded. The rest is left to the warp, of the crop alone.
+        loaded = max(record.size) >> max(0, int(math.log2(max(record.size) / side)))
         image, factors = _load_within(record, (loaded, loaded))
         stretch = self.max_stretch ** np.random.uniform(-0.5, 0.5)
         tilt = np.random.uniform(-self.max_tilt, self.max_tilt)
@@ -87,9 +88,7 @@ class LoadRandomView(BaseTransform):
         extent = np.array(image.shape[1::-1])
         centre = self._centre(record, extent * zoom, np.array(factors) * zoom) / zoom
         shift = np.array(self.size) / 2 - turn @ centre
-        # OpenCV counts from the centre of the first pixel, and labels from its corner.
-        on_centres = np.column_stack([turn, shift + turn @ [0.5, 0.5] - 0.5])
-        view = cv2.warpAffine(image, on_centres, self.size, borderValue=MEAN_RGB)
+        view = _warped(image, turn, shift, self.size, fine=2 if zoom < 0.8 else 1)
         affine = np.column_stack([turn * factors, shift])
         place(results, view, affine, self.min_visible, self.with_polygons)
         return results
@@ -120,6 +119,16 @@ class PackWithRecord(PackDetInputs):
         if latest is not loaded:  # A later Resize has replaced the factor with its own.
             results["scale_factor"] = (loaded[0] * latest[0], loaded[1] * latest[1])
         return super().transform(results)
+
+
+def _warped(
+    image: NDArray, turn: NDArray, shift: NDArray, size: tuple[int, ...], fine: int
+) -> NDArray:
+    """The view of that size, drawn ``fine`` times as large and then averaged against aliasing."""
+    # OpenCV counts from the centre of the first pixel, and labels from its corner.
+    on_centres = np.column_stack([turn * fine, (shift + turn @ [0.5, 0.5]) * fine - 0.5])
+    view = cv2.warpAffine(image, on_centres, [side * fine for side in size], borderValue=MEAN_RGB)
+    return cv2.resize(view, size, interpolation=cv2.INTER_AREA)
 
 
 def _load_within(record: Record, scale: tuple[int, ...]) -> tuple[NDArray, tuple[float, float]]:

@@ -15,6 +15,7 @@ from mmtocnn.files import replacing
 from mmtocnn.models.pretrained import read_safetensors
 
 FORMAT = 1
+_NECK_BLOCKS = "neck.blocks."
 
 
 def checkpoint_file(name: Path | str) -> Path:
@@ -70,6 +71,8 @@ class Checkpoint:
         """Fill every weight of ``model`` whose name starts with ``prefix``, or refuse."""
         found = _under(self.content.get("state_dict", self.content), prefix)
         wanted = _under(model.state_dict(), prefix)
+        if not _under(found, _NECK_BLOCKS):  # Untrained, they hand their input on as it is.
+            wanted = {n: value for n, value in wanted.items() if not n.startswith(_NECK_BLOCKS)}
         faults = [f"{name} is missing" for name in wanted if name not in found]
         for name, value in found.items():
             if name not in wanted:

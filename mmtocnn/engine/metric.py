@@ -14,13 +14,16 @@ from mmtocnn.formats.record import Record
 from mmtocnn.inference.kernels import Rectangles
 
 
-def text_of(instances: Any) -> Rectangles:
-    """The text among a model's predicted instances: its ``polygons``, or else its upright boxes."""
-    boxes, labels, scores = (instances.get(key) for key in ("bboxes", "labels", "scores"))
+def rectangles_of(instances: Any) -> Rectangles:
+    """A model's predicted instances: their ``polygons``, or else their upright boxes."""
+    boxes, scores = instances.get("bboxes"), instances.get("scores")
     corners = instances.get("polygons", boxes[:, [0, 1, 2, 1, 2, 3, 0, 3]]).reshape(-1, 4, 2)
-    return Rectangles(
-        *(part[labels == TEXT_CLASS].double().cpu().numpy() for part in (corners, scores))
-    )
+    return Rectangles(*(part.double().cpu().numpy() for part in (corners, scores)))
+
+
+def text_of(instances: Any) -> Rectangles:
+    """Those of the predicted instances that are text."""
+    return rectangles_of(instances).only((instances.get("labels") == TEXT_CLASS).cpu().numpy())
 
 
 @METRICS.register_module()

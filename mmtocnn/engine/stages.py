@@ -5,16 +5,18 @@ import json
 import shlex
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from mmdet.registry import DATASETS
+import torch
+from mmdet.registry import DATASETS, MODELS
 from mmengine.config import Config
 from mmengine.registry import DefaultScope
 
 from mmtocnn.compat.configs import find_config, read_config
+from mmtocnn.engine.ablations import ablation_files, own_settings, scored_alike
 from mmtocnn.engine.checkpoints import checkpoint_file
 from mmtocnn.errors import InputError, MissingData
 
@@ -66,13 +68,38 @@ class Stage:
 
     @classmethod
     def of(cls, cfg: Config, options: Mapping[str, Any] | None = None) -> "Stage":
-        """The stage that a config file describes."""
+        """The stage that a config file describes, with its ``ablations`` applied.
+
+        Args:
+            options: the overrides that are in ``cfg`` already. They outrank an ablation's.
+        """
         if cfg.get("stage") not in (1, 2, 3):
             raise InputError(
                 f"{cfg.filename}: stage is {cfg.get('stage')!r}, not 1, 2 or 3. Inherit from one "
                 "of the configs in configs/tocnn."
             )
-        return cls(cfg, Path(cfg.filename or "run").stem, str(cfg.filename), options or {})
+        options = options or {}
+        stage = cls(cfg, Path(cfg.filename or "run").stem, str(cfg.filename), options)
+        for path in ablation_files(cfg.pop("ablations", None) or [], cfg):
+            stage = stage._ablated(path)
+        return stage
+
+    def _ablated(self, path: Path) -> "Stage":
+        """This stage with a file's own overrides. Those made for a stage 1 go to this one's."""
+        settings, made_for = own_settings(path)
+        if made_for == 1 and self.chain[0].number != 1:
+            raise InputError(f"{path}: changes a stage 1, and {self.file} has none.")
+        if made_for != 1 and self.number == 1:
+            raise InputError(f"{path}: changes a later stage, and {self.file} is a stage 1.")
+        cfg = scored_alike(self.chain[0].cfg, self.cfg) if made_for == 1 else deepcopy(self.cfg)
+        if made_for == 1 and self.number != 1:  # It may get a stage before it, of another seed.
+            settings = {**settings, "stage1_overrides.randomness.seed": cfg.randomness.seed}
+        cfg.merge_from_dict(settings)
+        if made_for != 1 or self.number == 1:
+            cfg.merge_from_dict(deepcopy(dict(self.options)))
+        cfg.pop("ablations", None)
+        name = f"{self.name}_{path.stem}" if "ablations" in self.options else self.name
+        return replace(self, cfg=cfg, name=name)
 
     @property
     def arguments(self) -> str:
@@ -127,6 +154,11 @@ class Stage:
         if self.previous:
             settings |= {f"previous.{name}": v for name, v in self.previous.settings.items()}
         return settings
+
+    def build_model(self, device: str = "cpu") -> Any:
+        """The model, without its weights. On "meta" it takes no memory."""
+        with DefaultScope.overwrite_default_scope("mmdet"), torch.device(device):
+            return MODELS.build(deepcopy(self.cfg.model))
 
     def build_dataset(self, use: str) -> Any:
         """The "train", "val" or "test" set, read and checked."""

@@ -9,19 +9,26 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from mmtocnn.errors import InputError
-from mmtocnn.models.branches import frozen_of
+from mmtocnn.models.branches import branches_of, bridge, frozen_of
 from mmtocnn.models.pretrained import read_pretrained
 
 
 class MobileBranch(nn.Module):
-    """A MobileNetV4 of timm's, without its last, wide convolution."""
+    """A MobileNetV4 of timm's, without its last, wide convolution.
 
-    def __init__(self, architecture: str) -> None:
+    Args:
+        from_image: false leaves out the layers down to stride 4, and takes a map at that stride.
+    """
+
+    def __init__(self, architecture: str, from_image: bool = True) -> None:
         import timm  # It takes a second, which a run of the VGG-16 model need not wait.
 
         super().__init__()
         whole: Any = timm.create_model(architecture)
         self.conv_stem, self.bn1, self.blocks = whole.conv_stem, whole.bn1, whole.blocks[:-1]
+        self.widths = [_width(block) for block in self.blocks]
+        if not from_image:
+            self.conv_stem = self.bn1 = self.blocks[0] = nn.Identity()
 
     def forward(self, x: Tensor) -> list[Tensor]:
         """The maps at strides 4, 8, 16 and 32."""
@@ -29,6 +36,10 @@ class MobileBranch(nn.Module):
         for block in self.blocks:
             maps.append(block(maps[-1]))
         return maps[1:]
+
+
+def _width(block: nn.Module) -> int:
+    return [m.out_channels for m in block.modules() if isinstance(m, nn.Conv2d)][-1]
 
 
 @MODELS.register_module()
@@ -43,7 +54,9 @@ class DualMobileNet(BaseModule):
         frozen_branches: any of ``"object"`` and ``"text"``. Their statistics stay fixed too.
         architecture: one of timm's MobileNetV4 names.
         pretrained: as for ``DualVGG``.
-        withhold_objects: hand on zeros in place of the object branch's map.
+        withhold_objects: hand on zeros in place of the object branch's maps.
+        stacked: the text branch begins at stride 4, and sees the object branch's maps,
+            up-sampled, in place of the image.
     """
 
     def __init__(
@@ -53,12 +66,15 @@ class DualMobileNet(BaseModule):
         architecture: str = "mobilenetv4_conv_small",
         pretrained: str | None = "timm/mobilenetv4_conv_small.e2400_r224_in1k",
         withhold_objects: bool = False,
+        stacked: bool = False,
         init_cfg: dict | None = None,
     ) -> None:
         super().__init__(init_cfg)
         self.pretrained, self.withhold_objects = pretrained, withhold_objects
         self.object_branch = MobileBranch(architecture)
-        self.text_branch = MobileBranch(architecture) if with_text_branch else None
+        self.text_branch = MobileBranch(architecture, not stacked) if with_text_branch else None
+        widths = self.object_branch.widths
+        self.bridge = bridge(widths, widths[0]) if stacked and with_text_branch else None
         self._frozen = frozen_of(self, frozen_branches)
         for branch in self._frozen:
             branch.requires_grad_(False).eval()
@@ -76,7 +92,7 @@ class DualMobileNet(BaseModule):
             super().init_weights()
         elif self.pretrained:
             weights = read_pretrained(self.pretrained, prefix="")
-            for branch in self.children():
+            for branch in branches_of(self).values():
                 wanted = branch.state_dict()
                 if any(
                     getattr(weights.get(n), "shape", None) != v.shape for n, v in wanted.items()
@@ -89,7 +105,10 @@ class DualMobileNet(BaseModule):
 
     def forward(self, images: Tensor) -> tuple[Tensor, ...]:
         """The feature maps of (N, 3, H, W) images."""
-        objects = self.object_branch(F.avg_pool2d(images, 2))[-1]
+        maps = self.object_branch(F.avg_pool2d(images, 2))
         if self.withhold_objects:
-            objects = objects * 0
-        return (*(self.text_branch(images) if self.text_branch else ()), objects)
+            maps = [level * 0 for level in maps]
+        if self.text_branch is None:
+            return (maps[-1],)
+        seen = F.interpolate(self.bridge(maps)[0], scale_factor=2) if self.bridge else images
+        return (*self.text_branch(seen), maps[-1])

@@ -1,6 +1,7 @@
 """The backbone: an object branch and a text branch, each a VGG-16."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import torch
 from mmdet.registry import MODELS
@@ -9,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from mmtocnn.errors import InputError
-from mmtocnn.models.branches import frozen_of
+from mmtocnn.models.branches import branches_of, bridge, frozen_of
 from mmtocnn.models.pretrained import read_pretrained
 
 # Each block's count of convolutions, and its width as a multiple of the first block's.
@@ -22,12 +23,16 @@ def _pool(x: Tensor) -> Tensor:
 
 
 class VGG16(nn.Module):
-    """The thirteen convolutions of VGG-16, named ``conv1`` to ``conv5`` by block."""
+    """The thirteen convolutions of VGG-16, named ``conv1`` to ``conv5`` by block.
 
-    def __init__(self, base_channels: int) -> None:
+    Args:
+        first: 3 leaves out the blocks before conv3, and takes a map at stride 4 for the image.
+    """
+
+    def __init__(self, base_channels: int, first: int = 1) -> None:
         super().__init__()
-        channels = 3
-        for number, (depth, factor) in enumerate(_BLOCKS, start=1):
+        channels = 3 if first == 1 else base_channels * _BLOCKS[first - 2][1]
+        for number, (depth, factor) in enumerate(_BLOCKS[first - 1 :], start=first):
             block = nn.ModuleList()
             for _ in range(depth):
                 block.append(nn.Conv2d(channels, base_channels * factor, 3, padding=1))
@@ -36,13 +41,13 @@ class VGG16(nn.Module):
 
     def forward(self, x: Tensor, keep: int) -> list[Tensor]:
         """The outputs of the last ``keep`` blocks. conv5's is at stride 16."""
-        maps = []
-        for index, block in enumerate(self.children()):
+        maps, blocks = [], list(self.children())
+        for index, block in enumerate(blocks):
             if index:
                 x = _pool(x)
             for conv in block.children():
                 x = conv(x).relu_()
-            if index >= len(_BLOCKS) - keep:
+            if index >= len(blocks) - keep:
                 maps.append(x)
         return maps
 
@@ -65,6 +70,9 @@ class DualVGG(BaseModule):
         base_channels: conv1's width. ImageNet's weights need 64.
         pretrained: a name on Hugging Face, a folder with ``model.safetensors``, or None for
             random weights. They expect RGB, normalised by ImageNet's mean and deviation.
+        stacked: the text branch begins at conv3, and sees the object branch's maps, up-sampled
+            to stride 4, in place of the image.
+        withhold_objects: hand on zeros in place of the object branch's maps.
     """
 
     def __init__(
@@ -74,16 +82,21 @@ class DualVGG(BaseModule):
         frozen_blocks: int = 0,
         base_channels: int = 64,
         pretrained: str | None = "timm/vgg16.tv_in1k",
+        stacked: bool = False,
+        withhold_objects: bool = False,
         init_cfg: dict | None = None,
     ) -> None:
         super().__init__(init_cfg)
-        self.pretrained = pretrained
+        self.pretrained, self.withhold_objects = pretrained, withhold_objects
         self.object_branch = VGG16(base_channels)
-        self.text_branch = VGG16(base_channels) if with_text_branch else None
+        self.text_branch = VGG16(base_channels, 3 if stacked else 1) if with_text_branch else None
+        widths = [base_channels * factor for factor in (4, 8, 8, 8)]
+        self.bridge = bridge(widths, 2 * base_channels) if stacked and with_text_branch else None
         frozen = frozen_of(self, frozen_branches)
-        for branch in self.children():
-            for block in list(branch.children())[: None if branch in frozen else frozen_blocks]:
-                block.requires_grad_(False)
+        for branch in branches_of(self).values():
+            for name, block in branch.named_children():
+                if branch in frozen or int(name.removeprefix("conv")) <= frozen_blocks:
+                    block.requires_grad_(False)
 
     def init_weights(self) -> None:
         """Fill both branches from ``pretrained``, unless ``init_cfg`` says otherwise."""
@@ -92,7 +105,7 @@ class DualVGG(BaseModule):
         elif self.pretrained:
             self._load_imagenet(self.pretrained)
         else:
-            for conv in self.modules():
+            for conv in chain(*(branch.modules() for branch in branches_of(self).values())):
                 if isinstance(conv, nn.Conv2d) and conv.bias is not None:
                     nn.init.kaiming_normal_(conv.weight, nonlinearity="relu")
                     nn.init.zeros_(conv.bias)
@@ -101,10 +114,13 @@ class DualVGG(BaseModule):
     def _load_imagenet(self, source: str) -> None:
         weights = read_pretrained(source, prefix="features.")
         layers = sorted({int(name.partition(".")[0]) for name in weights})
-        values = [weights.get(f"{layer}.{kind}") for layer in layers for kind in ("weight", "bias")]
-        for branch in self.children():
+        names = [f"{layer}.{kind}" for layer in layers for kind in ("weight", "bias")]
+        values = [weights[name] for name in names if name in weights]
+        for branch in branches_of(self).values():
             parameters = list(branch.parameters())
-            if [p.shape for p in parameters] != [getattr(v, "shape", None) for v in values]:
+            if branch is self.text_branch:  # If stacked, it lacks the first layers.
+                values = values[-len(parameters) :]
+            if [p.shape for p in parameters] != [v.shape for v in values]:
                 raise InputError(
                     f"{source}: these are not the weights of a VGG-16 of this backbone's width. "
                     "Set model.backbone.pretrained to ones that are, or to None."
@@ -114,7 +130,11 @@ class DualVGG(BaseModule):
 
     def forward(self, images: Tensor) -> tuple[Tensor, ...]:
         """The feature maps of (N, 3, H, W) images."""
-        [objects] = self.object_branch(images, keep=1)
+        maps = self.object_branch(images, keep=3 if self.bridge else 1)
+        if self.withhold_objects:
+            maps = [level * 0 for level in maps]
         if self.text_branch is None:
-            return (objects,)
-        return (*self.text_branch(images, keep=3), _pool(objects))
+            return (maps[-1],)
+        objects = _pool(maps[-1])
+        [seen] = self.bridge([*maps, objects]) if self.bridge else [images]
+        return (*self.text_branch(seen, keep=3), objects)

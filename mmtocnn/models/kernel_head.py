@@ -83,7 +83,7 @@ class KernelHead(BaseModule):
         cells, inside, classes = (2, 3), kernels * weights, slice(self.num_classes)
         areas, scores = inside.sum(cells), logits.sigmoid()
         shares = 1 / (areas + self.least_area) / len(logits)
-        entropy = F.binary_cross_entropy_with_logits(logits, kernels, weights, reduction="none")
+        entropy = (F.softplus(logits) - logits * kernels) * weights  # Faster than PyTorch's own.
         dice = (scores - kernels).square().mul(weights).sum(cells) / (
             (scores.square() + kernels.square()).mul(weights).sum(cells) + self.least_area / 5
         )

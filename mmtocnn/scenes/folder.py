@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from random import Random
@@ -21,7 +22,12 @@ _RECEIPT = ".synthesized"
 
 
 def write_scenes(
-    folder: Path, count: int, seed: int, size: int | None = None, studio: Studio | None = None
+    folder: Path,
+    count: int,
+    seed: int,
+    size: int | None = None,
+    studio: Studio | None = None,
+    spelt: bool = False,
 ) -> Path:
     """Write ``images/`` and ``labels.json`` into ``folder``, and return the path of the latter.
 
@@ -29,6 +35,7 @@ def write_scenes(
 
     Args:
         studio: makes varied scenes. Without it they are the demo's streets.
+        spelt: as for ``make_scene``, in streets.
     """
     if size is None:
         size = VARIED_SIDE if studio else SIDE
@@ -40,11 +47,14 @@ def write_scenes(
     labels, settings = folder / "labels.json", f"--seed {seed} --size {size}"
     if studio:
         settings += f" --kind varied, {studio}"
+    elif spelt:
+        settings += " --kind context"
+    make = studio.make_scene if studio else partial(make_scene, spelt=spelt)
     _check_folder(labels, settings)
     _write(folder / _RECEIPT, json.dumps([settings, None]).encode())
     records = []
     for index in trange(count, desc="Drawing scenes", unit="scene", disable=None, leave=False):
-        picture, record = (studio.make_scene if studio else make_scene)(seed, index, size)
+        picture, record = make(seed, index, size)
         record.path = folder / "images" / f"{record.name}.{'jpg' if studio else 'png'}"
         encoded = BytesIO()
         if studio:

@@ -12,7 +12,7 @@ from mmtocnn.scenes import carriers, look_alikes
 from mmtocnn.scenes.backdrop import SIDE, street
 from mmtocnn.scenes.sprite import Box, Sprite
 
-Maker = Callable[[Random, float], Sprite]
+Maker = Callable[..., Sprite]
 
 _ON_WALLS = (carriers.sign_board, carriers.banner, carriers.poster, look_alikes.windows)
 _ON_ROADS = (carriers.car_rear, look_alikes.car_side)
@@ -35,10 +35,16 @@ _GAP = 2
 _TRIES = 12
 
 
-def make_scene(seed: int, index: int, size: int = SIDE) -> tuple[Image.Image, Record]:
-    """A square RGB picture of ``size`` pixels and its labels, fixed by ``seed`` and ``index``."""
+def make_scene(
+    seed: int, index: int, size: int = SIDE, spelt: bool = False
+) -> tuple[Image.Image, Record]:
+    """A square RGB picture of ``size`` pixels and its labels, fixed by ``seed`` and ``index``.
+
+    Args:
+        spelt: the look-alikes are the same words as the text, on objects that carry none.
+    """
     rng = Random(f"{seed}/{index}")
-    scene = _Scene(rng, size)
+    scene = _Scene(rng, size, spelt)
     (words,) = rng.choices(range(len(_SHARE_OF_WORD_COUNTS)), _SHARE_OF_WORD_COUNTS)
     # One look-alike goes in before the street fills up.
     scene.add(_CARRIERS, min(words, 1))
@@ -49,8 +55,8 @@ def make_scene(seed: int, index: int, size: int = SIDE) -> tuple[Image.Image, Re
 
 
 class _Scene:
-    def __init__(self, rng: Random, size: int) -> None:
-        self._rng = rng
+    def __init__(self, rng: Random, size: int, spelt: bool) -> None:
+        self._rng, self._spelt = rng, spelt
         self._scale = size / SIDE
         self._taken: list[Box] = []
         self._words: list[tuple[str, Box]] = []
@@ -82,7 +88,7 @@ class _Scene:
         )
 
     def _place(self, maker: Maker) -> bool:
-        sprite = maker(self._rng, self._scale)
+        sprite = maker(self._rng, self._scale, *([self._spelt] if maker in _LOOK_ALIKES else []))
         for _ in range(_TRIES):
             left, top, right, bottom = self._room(maker, sprite)
             if sprite.width > right - left or sprite.height > bottom - top:

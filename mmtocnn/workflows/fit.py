@@ -11,6 +11,14 @@ from mmtocnn.workflows.train import train
 
 
 def fit(stage: Stage, root: Path = WORK_DIRS, outputs: Outputs = Outputs()) -> Path:  # noqa: B008
+    """Train what is not finished, test, and return the last checkpoint."""
+    final = train_stages(stage, root)
+    if stage.cfg.get("test_dataloader"):
+        score_checkpoint(stage, final, final.parent, outputs)
+    return final
+
+
+def train_stages(stage: Stage, root: Path) -> Path:
     """Train what is not finished, from where it stopped, and return the last checkpoint.
 
     Args:
@@ -35,8 +43,6 @@ def fit(stage: Stage, root: Path = WORK_DIRS, outputs: Outputs = Outputs()) -> P
         print(f"Stage {step.number} trains in {folder}", flush=True)
         final = train(step, folder, resume=True)
         gc.collect()  # A runner refers to itself, and holds a model and its optimiser.
-    if stage.cfg.get("test_dataloader"):
-        score_checkpoint(stage, final, final.parent, outputs)
     return final
 
 

@@ -28,6 +28,8 @@ from mmtocnn.formats.results import RESULT_SUFFIXES, write_results
 from mmtocnn.images import save_image
 from mmtocnn.workflows.train import default_work_dir
 
+_DETECTIONS = "detections.jsonl"
+
 
 @dataclass(frozen=True)
 class Outputs:
@@ -75,8 +77,12 @@ def score_checkpoint(
     outputs: Outputs = Outputs(),
     on_validation: bool = False,
     launcher: str | None = None,
-) -> None:
-    """Print the scores, and leave them with the detections beside the run's log."""
+) -> list[tuple[TextMetric, float, Path]]:
+    """Print the scores, and leave them with the detections beside the run's log.
+
+    Returns:
+        In the first process each text metric, its threshold and the file of its detections.
+    """
     runner = StageRunner.from_stage(stage, work_dir or default_work_dir(stage), launcher)
     runner.load_for_testing(checkpoint)
     evaluator = runner.val_evaluator if on_validation else runner.test_evaluator
@@ -86,6 +92,7 @@ def score_checkpoint(
         runner.validate()
     else:
         runner.test()
+    scored = []
     for metric in metrics if is_main_process() else ():
         threshold = metric.threshold if given else runner.threshold
         assert threshold is not None
@@ -93,6 +100,8 @@ def score_checkpoint(
         origin = "as given" if given else "chosen on validation data"
         print(f"\n{len(metric.labels)} {part} images, threshold {threshold:.3f} ({origin})")
         _write(metric, threshold, Path(runner.log_dir), outputs)
+        scored.append((metric, threshold, Path(runner.log_dir, _DETECTIONS)))
+    return scored
 
 
 def _write(metric: TextMetric, threshold: float, folder: Path, outputs: Outputs) -> None:
@@ -103,7 +112,7 @@ def _write(metric: TextMetric, threshold: float, folder: Path, outputs: Outputs)
     with replacing(folder / "scores.json") as stream:
         stream.write(json.dumps(summary, indent=2).encode())
     kept = [_at_least(threshold, record) for record in detections]
-    for path in filter(None, (folder / "detections.jsonl", outputs.results)):
+    for path in filter(None, (folder / _DETECTIONS, outputs.results)):
         write_results(path, kept)
     if outputs.curve:
         curves = {name: precision_recall_curve(labels, detections, name) for name in protocols}

@@ -8,10 +8,9 @@ import mmtocnn.plugin  # noqa: F401  First: it prepares mmcv.
 # isort: split
 import torch
 from mmcv.image import rescale_size
-from mmdet.registry import MODELS
 from mmdet.structures import DetDataSample
 from mmengine.device import get_device
-from mmengine.registry import DefaultScope
+from mmengine.structures import InstanceData
 
 from mmtocnn.compat.configs import explaining_typos
 from mmtocnn.compat.runner import ignore_stack_warnings
@@ -46,8 +45,7 @@ class TrainedModel:
 
     def __init__(self, stage: Stage, checkpoint: Checkpoint) -> None:
         ignore_stack_warnings()
-        with DefaultScope.overwrite_default_scope("mmdet"):
-            self.detector = MODELS.build(stage.cfg.model)
+        self.detector = stage.build_model()
         checkpoint.load_into(self.detector)
         self.detector.to(get_device()).eval()
         self.stage, self._lock = stage, Lock()
@@ -60,17 +58,22 @@ class TrainedModel:
 
     def find(self, picture: Picture, level: str, side: int | None) -> Rectangles:
         """The picture's text. A model that is not compact knows only the level that it learned."""
+        if not self.is_compact:
+            return text_of(self.instances(picture, side))
         with self._lock, torch.no_grad():
-            if self.is_compact:
-                return self.detector.find(picture, level, side)
-            scaled = rescale_size(picture.size, (side, side) if side else self._test_scale(picture))
-            width, height = (max(1, length) for length in scaled)
-            factors = width / picture.size[0], height / picture.size[1]
-            shapes = dict(img_shape=(height, width), ori_shape=picture.size[::-1])
-            sample = DetDataSample(metainfo=dict(scale_factor=factors, **shapes))
-            bgr = torch.tensor(picture.resized((width, height))).permute(2, 0, 1).flip(0)
+            return self.detector.find(picture, level, side)
+
+    def instances(self, picture: Picture, side: int | None = None) -> InstanceData:
+        """What one look finds of every class, in the picture's pixels."""
+        scaled = rescale_size(picture.size, (side, side) if side else self._test_scale(picture))
+        width, height = (max(1, length) for length in scaled)
+        factors = width / picture.size[0], height / picture.size[1]
+        shapes = dict(img_shape=(height, width), ori_shape=picture.size[::-1])
+        sample = DetDataSample(metainfo=dict(scale_factor=factors, **shapes))
+        bgr = torch.tensor(picture.resized((width, height))).permute(2, 0, 1).flip(0)
+        with self._lock, torch.no_grad():
             [result] = self.detector.test_step(dict(inputs=[bgr], data_samples=[sample]))
-            return text_of(result.pred_instances)
+        return result.pred_instances
 
     def _test_scale(self, picture: Picture) -> tuple[int, ...]:
         cfg = self.stage.cfg

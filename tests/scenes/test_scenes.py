@@ -7,6 +7,7 @@ import pytest
 
 from mmtocnn.formats.classes import OBJECT_CLASSES
 from mmtocnn.scenes import carriers, make_scene
+from mmtocnn.scenes.sprite import Sprite
 
 CARRIERS = {"SignBoard", "Banner", "Poster", "StopBoard", "StreetName", "CarPlate"}
 LOOK_ALIKES = {"Windows", "Other", "CarSide", "TreePlant"}
@@ -93,3 +94,16 @@ def test_a_word_is_found_for_the_tallest_lettering(carrier):
     rng = Random(0)
     rng.randint = max
     assert all(len(carrier(rng, 1).words) == 1 for _ in range(20))
+
+
+def test_spelt_look_alikes_are_the_signs_words_and_stay_unlabelled(monkeypatch):
+    drawn, mark = [], Sprite.mark
+    monkeypatch.setattr(Sprite, "mark", lambda s, t, *a: drawn.append(t.text) or mark(s, t, *a))
+    records = [make_scene(0, index, spelt=True)[1] for index in range(20)]
+    assert not [text for text in drawn if set(text) <= set("OoD0I")]
+    for record in records:
+        for name, (x1, y1, x2, y2) in zip(
+            record.objects.classes, record.objects.boxes, strict=True
+        ):
+            inside = (record.boxes[:, :2] >= (x1, y1)) & (record.boxes[:, 2:] <= (x2, y2))
+            assert name not in ("Windows", "TreePlant", "CarSide") or not inside.all(axis=1).any()

@@ -1,4 +1,5 @@
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
@@ -7,8 +8,10 @@ from PIL import Image, ImageDraw
 
 from mmtocnn.cli.main import main
 from mmtocnn.formats import check_records, read_labels
+from mmtocnn.formats.parts import part_of
 from mmtocnn.geometry.rectangles import corners_of
 from mmtocnn.scenes.varied import Studio
+from mmtocnn.scenes.varied.backgrounds import in_set
 from mmtocnn.scenes.varied.fonts import Fonts
 from mmtocnn.scenes.varied.sheet import Pen, Sheet
 
@@ -54,3 +57,22 @@ def test_an_empty_folder_of_supplies_is_named(tmp_path, capsys, flag):
     arguments = [str(tmp_path / "set"), "--count", "1", "--kind", "varied", flag, str(tmp_path)]
     assert main(["data", "synthesize", *arguments]) == 1
     assert capsys.readouterr().err.startswith(f"error: {tmp_path}:")
+
+
+def test_a_labelled_set_lends_its_training_images_without_their_text(tmp_path):
+    image = Image.new("RGB", (300, 300), "white")
+    ImageDraw.Draw(image).rectangle((100, 130, 199, 169), "black")
+    for number in range(10):
+        image.save(tmp_path / f"IMG_{number}.JPG", quality=95)
+        (tmp_path / f"IMG_{number}.gt").write_text("0 0 100 130 100 40 0\n")
+    backgrounds = in_set(tmp_path)
+    [held_out] = part_of(read_labels(tmp_path), "val")
+    assert {b.path for b in backgrounds} == set(tmp_path.glob("*.JPG")) - {held_out.path}
+    for side in 100, 640:
+        assert np.asarray(backgrounds[0].part(Random(0), side, side)).min() > 225
+
+
+def test_a_mark_that_the_font_lacks_is_neither_drawn_nor_labelled():
+    sheet = Sheet.blank(200, 60, (0, 0, 0))
+    sheet.write(["a\u4e00b"], 10, 40, Pen(str(FONTS / "DejaVuSans.ttf"), 30, (255,) * 3), 200)
+    assert [word.text for word in sheet.words] == ["ab"]

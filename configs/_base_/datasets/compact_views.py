@@ -20,7 +20,7 @@ train_dataloader = dict(
                 min_visible=0.0,
                 with_polygons=True,
             ),
-            dict(type="YOLOXHSVRandomAug", hue_delta=30),
+            dict(type="RandomLighting"),
             dict(type="PackDetInputs", meta_keys=("img_path", "img_shape", "labelled_classes")),
         ],
     ),

@@ -18,7 +18,11 @@ model = dict(
         frozen_branches=[],
     ),
     neck=dict(
-        type="HourglassNeck", in_channels=[32, 64, 96, 128, 128], out_channels=64, norm="batch"
+        type="HourglassNeck",
+        in_channels=[32, 64, 96, 128, 128],
+        out_channels=64,
+        norm="batch",
+        dilations=[(), (1, 2), (1, 3), (2,)],
     ),
     bbox_head=dict(
         type="KernelHead", in_channels=64, feat_channels=32, num_classes=2, stride=4, cell=2

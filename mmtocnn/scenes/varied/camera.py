@@ -1,4 +1,4 @@
-"""What a lens and a sensor do to a picture."""
+"""What a camera or a scanner does to a picture."""
 
 import numpy as np
 from PIL import Image, ImageFilter
@@ -23,3 +23,14 @@ def photographed(supplies: Supplies, image: Image.Image) -> Image.Image:
     grain = numbers.standard_normal(light.shape, np.float32) * rng.uniform(0, 6) + haze * 150
     values = np.asarray(image) * (light * (1 - haze))[..., None] + grain[..., None]
     return Image.fromarray(values.clip(0, 255).astype(np.uint8))
+
+
+def scanned(supplies: Supplies, image: Image.Image) -> Image.Image:
+    """The page as from a fax or a copier: grey, with ragged strokes and specks."""
+    rng = supplies.rng
+    numbers = np.random.default_rng(rng.getrandbits(64))
+    grey = np.asarray(image.convert("L").filter(ImageFilter.GaussianBlur(rng.uniform(0, 0.6))))
+    grain = numbers.standard_normal(grey.shape, np.float32) * rng.uniform(0, 14)
+    values = (grey + grain - np.median(grey) * rng.uniform(0.7, 0.85)) * rng.uniform(2, 6) + 128
+    values[numbers.random(grey.shape) < supplies.between(1e-5, 3e-3)] = 0
+    return Image.fromarray(values.clip(0, 255).astype(np.uint8)).convert("RGB")

@@ -14,7 +14,7 @@ def page(supplies: Supplies) -> Sheet:
     """Dark print on light paper: scanned, or photographed on something."""
     rng, side = supplies.rng, supplies.side
     paper, ink = pick(rng, (0, 0.1), (0.85, 1)), pick(rng, (0, 0.4), (0, 0.3))
-    sheet = _filled(supplies, paper, ink, (10, 2, 2, 1, 0, 1), rng.uniform(0.01, 0.1))
+    sheet = _filled(supplies, paper, ink, (9, 2, 2, 1, 0, 4, 1), rng.uniform(0.01, 0.1))
     if supplies.chance(0.5):
         return sheet
     scene = Sheet(supplies.picture(side, side))
@@ -25,7 +25,7 @@ def page(supplies: Supplies) -> Sheet:
 def screen(supplies: Supplies) -> Sheet:
     """A light or dark interface."""
     paper = pick(supplies.rng, (0, 0.1), (0.95, 1)) if supplies.chance(0.6) else supplies.colour()
-    return _filled(supplies, paper, supplies.ink(paper, 90), (3, 2, 2, 4, 4, 2), 0.02)
+    return _filled(supplies, paper, supplies.ink(paper, 90), (4, 2, 2, 4, 4, 1, 2), 0.02)
 
 
 def _filled(
@@ -34,14 +34,14 @@ def _filled(
     rng, side = supplies.rng, supplies.side
     sheet, chinese = Sheet.blank(side, side, paper), supplies.chinese(0.2)
     size = round(supplies.between(12 if chinese else 10, 30))
-    pen = Pen(supplies.fonts.pick(rng, chinese), size, ink)
+    pen = Pen(supplies.fonts.pick(rng, chinese), size, ink, spacing=rng.uniform(0.85, 1.5))
     left, right, split = margin * side, (1 - margin) * side, rng.uniform(0.3, 0.6) * side
     two = supplies.chance(0.5) and size < side / 28
     for start, end in ((left, split - size), (split + size, right)) if two else ((left, right),):
         column = _Column(supplies, sheet, pen, paper, chinese, start, end, margin * side)
         blocks = column.paragraph, column.heading, column.table, column.items, column.bar
         while column.fits(3 * size):
-            rng.choices([*blocks, column.figure], shares)[0]()
+            rng.choices([*blocks, column.fields, column.figure], shares)[0]()
             column.top += size * rng.uniform(0.3, 2)
     return sheet
 
@@ -132,6 +132,20 @@ class _Column:
                 )
                 self._write(words, left + 1.25 * size, top + height / 2, pen, end)
                 left = end + gap
+
+    def fields(self) -> None:
+        """The rows of a form or a receipt: a name, and a value that may stand on a rule."""
+        size, dash = self.pen.size, self.rng.choice([0, 0, 0.1, 0.6, 1])
+        at_right = self.supplies.chance(0.5)
+        for top in self._rows(self.rng.randint(2, 8), self.leading * self.rng.uniform(1, 1.5)):
+            middle, words = top + self.leading / 2, self._label(3)
+            left = self._write(words, self.left, middle, self.pen, self.right) + 2 * size
+            words = [phrases.number(self.rng)] if at_right else self._label()
+            start = max(left, self.right - self.pen.line_width(words) - 1) if at_right else left
+            self._write(words, start, middle, self.pen, self.right)
+            y, step = middle + size * 0.5, size // 2
+            for x in range(round(left - size), round(self.right), step) if dash else ():
+                self.sheet.draw.line((x, y, x + step * dash, y), self.pen.colour)
 
     def figure(self) -> None:
         height = round(self.rng.uniform(0.06, 0.3) * self.sheet.image.height)

@@ -1,6 +1,7 @@
 """Rows of marks that are not text: railings, windows, icons and charts."""
 
 from mmtocnn.scenes.colours import Colour
+from mmtocnn.scenes.varied.fonts import sized
 from mmtocnn.scenes.varied.sheet import Sheet
 from mmtocnn.scenes.varied.supplies import Supplies
 
@@ -40,7 +41,11 @@ def icon(supplies: Supplies, sheet: Sheet, x: float, y: float, side: float, ink:
     rng, box = supplies.rng, (x, y, x + side, y + side)
     fill, stroke = rng.choice([ink, None]), max(1, round(side / 10))
     kind = rng.randrange(4)
-    if kind == 0:
+    if supplies.fonts.icons and supplies.chance(0.7):
+        font, characters = rng.choice(supplies.fonts.icons)
+        face = sized(font, max(1, round(side)))
+        sheet.draw.text((x + side / 2, y + side / 2), rng.choice(characters), ink, face, "mm")
+    elif kind == 0:
         sheet.draw.ellipse(box, supplies.colour(), ink, stroke)
     elif kind == 1:
         sheet.draw.rounded_rectangle(box, int(side / 5), fill, ink, stroke)

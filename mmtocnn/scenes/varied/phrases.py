@@ -10,7 +10,8 @@ _CODAS = [*"nrstldmgxkpy", "ng", "nt", "ll", *[""] * 9]
 _HANZI = bytes(
     byte for row in range(0xB0, 0xD7) for cell in range(0xA1, 0xFF) for byte in (row, cell)
 ).decode("gb2312")
-_NUMBERS = ("#", "##", "###", "####", "##.##", "#,###", "##:##", "##-##-####", "###-####", "#" * 8)
+_NUMBERS = "# ## ### #### ##.## #,### ##:## ##-##-#### ###-#### ######## $#.## ##% ##/##/## A#"
+_MARKED = "{}-{} {}-{} {}'s ({}) {}/{} {}: {}; {}? {}! www.{}.com {}@{}.org {}({}) {}={} {}&{}"
 _PLATES = ("AA##AAA", "AAA ###", "A #####", "#AAA###", "AA-###-AA", "AA ## AA ####", "AAA-####")
 
 
@@ -18,7 +19,13 @@ def latin_word(rng: Random) -> str:
     """A pronounceable word in lower case, or now and then a number."""
     if rng.random() < 0.07:
         return number(rng)
-    syllables = rng.choices((1, 2, 3, 4), (10, 8, 3, 1))[0]
+    if rng.random() < 0.07:
+        return rng.choice(_MARKED.split()).format(_spoken(rng, 2), _spoken(rng, 2))
+    return _spoken(rng, 4)
+
+
+def _spoken(rng: Random, most: int) -> str:
+    syllables = rng.choices(range(1, most + 1), (10, 8, 3, 1)[:most])[0]
     return "".join(rng.choice(p) for _ in range(syllables) for p in (_ONSETS, _VOWELS, _CODAS))
 
 
@@ -29,7 +36,7 @@ def chinese_word(rng: Random, longest: int) -> str:
 
 def number(rng: Random) -> str:
     """A count, price, time, date or telephone number."""
-    return _filled(rng, rng.choice(_NUMBERS))
+    return _filled(rng, rng.choice(_NUMBERS.split()))
 
 
 def plate(rng: Random) -> list[str]:
@@ -40,7 +47,11 @@ def plate(rng: Random) -> list[str]:
 def title(rng: Random, chinese: bool, most: int = 4) -> list[str]:
     """The words of a name, heading or label."""
     if chinese:
-        return [chinese_word(rng, 2 + 2 * most), *([number(rng)] if rng.random() < 0.1 else [])]
+        words = [chinese_word(rng, 2 + 2 * most)]
+        if most > 1 and rng.random() < 0.25:
+            other = rng.choice([number(rng), chinese_word(rng, 4), latin_word(rng).upper()])
+            words.insert(rng.randrange(2), other)
+        return words
     case = rng.choices((str.upper, str.title, str.lower), (5, 4, 1))[0]
     return [case(latin_word(rng)) for _ in range(rng.randint(1, most))]
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from mmtocnn.scenes.colours import Colour
-from mmtocnn.scenes.varied.fonts import sized
+from mmtocnn.scenes.varied.fonts import can_write, sized
 
 _MARGIN = 0.07  # Around a word's ink, in ems, as people draw boxes.
 
@@ -22,6 +22,9 @@ class Pen:
         size: pixels to the em.
         tracking: extra space after each letter, in ems.
         outline: the colour of a rim around the letters.
+        weight: how much each stroke is thickened on either side, in ems.
+        depth: x and y in ems, to which the rim is drawn out as a shadow or a raised letter's side.
+        spacing: a factor on the gap between words.
     """
 
     font: str
@@ -29,6 +32,13 @@ class Pen:
     colour: Colour
     tracking: float = 0.0
     outline: Colour | None = None
+    weight: float = 0.0
+    depth: tuple[float, float] | None = None
+    spacing: float = 1.0
+
+    def written(self, word: str) -> str:
+        """A word without the characters that the font lacks."""
+        return "".join(c for c in word if can_write(self.font, c))
 
     def width(self, word: str) -> float:
         """How far a word advances."""
@@ -37,7 +47,16 @@ class Pen:
     @property
     def space(self) -> float:
         """The gap between words."""
-        return max(self.width(" "), self.size * 0.25) + self.tracking * self.size
+        plain = max(self.width(" "), self.size * 0.25) + self.tracking * self.size
+        return plain * self.spacing + 2 * self.weight * self.size
+
+    @property
+    def rim(self) -> list[list[int]]:
+        """The offsets at which the letters are repeated in the outline's colour."""
+        if self.depth:
+            return (np.linspace(0, self.depth, 4)[1:] * self.size).round().astype(int).tolist()
+        reach = max(1, self.size // 20)
+        return [[x, y] for x in (-reach, reach) for y in (-reach, reach)]
 
     def line_width(self, words: list[str]) -> float:
         """The width of words on one line."""
@@ -69,7 +88,7 @@ class Sheet:
     def write(self, words: Iterable[str], x: float, baseline: float, pen: Pen, end: float) -> float:
         """Write a line, up to the first word that would pass ``end``. Returns where it ends."""
         line, space = object(), pen.space
-        for word in words:
+        for word in filter(None, map(pen.written, words)):
             width = pen.width(word)
             if x + width > end:
                 break
@@ -84,7 +103,7 @@ class Sheet:
 
     def write_down(self, word: str, x: float, top: float, pen: Pen) -> None:
         """Write one upright character under the other, centred on ``x``."""
-        step = pen.size * (1.05 + pen.tracking)
+        word, step = pen.written(word), pen.size * (1.05 + pen.tracking)
         inks = [
             self._ink(letter, x - pen.width(letter) / 2, top + pen.size + n * step, pen)
             for n, letter in enumerate(word)
@@ -92,14 +111,13 @@ class Sheet:
         self._label(word, inks, pen, object())
 
     def _ink(self, text: str, x: float, baseline: float, pen: Pen) -> tuple[int, int, int, int]:
-        font = sized(pen.font, pen.size)
-        left, top, right, bottom = map(int, font.getbbox(text, anchor="ls"))
+        font, stroke = sized(pen.font, pen.size), round(pen.weight * pen.size)
+        left, top, right, bottom = map(int, font.getbbox(text, anchor="ls", stroke_width=stroke))
         mask = Image.new("L", (right - left + 1, bottom - top + 1))
-        ImageDraw.Draw(mask).text((-left, -top), text, 255, font, "ls")
+        ImageDraw.Draw(mask).text((-left, -top), text, 255, font, "ls", stroke_width=stroke)
         x, y = round(x) + left, round(baseline) + top
         if pen.outline:
-            rim = max(1, pen.size // 20)
-            for dx, dy in (rim, rim), (-rim, rim), (rim, -rim), (-rim, -rim):
+            for dx, dy in pen.rim:
                 self.image.paste((*pen.outline, 255), (x + dx, y + dy), mask)
         self.image.paste((*pen.colour, 255), (x, y), mask)
         box = mask.getbbox() or (0, 0, 1, 1)

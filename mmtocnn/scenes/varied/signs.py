@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import shapely
-from PIL import Image, ImageStat
+from PIL import Image, ImageChops, ImageFilter, ImageStat
 
 from mmtocnn.scenes.colours import BLACK, WHITE, Colour
 from mmtocnn.scenes.varied import phrases
@@ -19,7 +19,7 @@ def photograph(supplies: Supplies) -> Sheet:
     """The whole scene. Nothing in it hides anything else's words."""
     rng, side = supplies.rng, supplies.side
     scene, taken = Sheet(supplies.picture(side, side)), shapely.Polygon()
-    largest = side / rng.choice([4, 9, 9, 16, 16])
+    largest = side / rng.choice([4, 7, 10, 16, 22])
     for _ in range(rng.randint(4, 14)):
         centre = np.array([rng.uniform(0.1, 0.9), rng.uniform(0.05, 0.95)]) * side
         size = round(supplies.between(max(11, largest / 5), max(12, largest)))
@@ -32,6 +32,7 @@ def photograph(supplies: Supplies) -> Sheet:
             sheet = _lettering(supplies, size, supplies.colour(), board=True)
         else:
             sheet = _plate(supplies, size) if kind == "plate" else look_alike(supplies)
+        sheet = _worn(supplies, sheet, size)
         spread = rng.choices((2, 12, 45, 90), (5, 3, 2, 1))[0]
         corners = viewed(rng, sheet, rng.uniform(-spread, spread), rng.choice([0, 0.3, 0.6]))
         for _ in range(1 if kind == "bare" else _TRIES):
@@ -45,6 +46,24 @@ def photograph(supplies: Supplies) -> Sheet:
     return scene
 
 
+def _worn(supplies: Supplies, sheet: Sheet, size: int) -> Sheet:
+    """The sheet, perhaps narrower or wider, faded, or out of focus."""
+    if supplies.chance(0.4):
+        corners = sheet.corners * (supplies.between(0.6, 1.3), 1)
+        stretched = Sheet(Image.new("RGBA", (max(1, round(corners[2, 0])), sheet.image.height)))
+        stretched.lay(sheet, corners)
+        sheet = stretched
+    if supplies.chance(0.15):
+        radius = size * supplies.rng.uniform(0.02, 0.06)
+        sheet.image = sheet.image.filter(ImageFilter.GaussianBlur(radius))
+    if supplies.chance(0.25):
+        cells = supplies.rng.randint(2, 12)
+        opacity = bytes(supplies.rng.choices(range(150, 256), k=cells**2))
+        veil = Image.frombytes("L", (cells, cells), opacity).resize(sheet.image.size)
+        sheet.image.putalpha(ImageChops.multiply(sheet.image.getchannel("A"), veil))
+    return sheet
+
+
 def _lettering(
     supplies: Supplies, size: int, paper: Colour | list, board: bool = False, busy: bool = False
 ) -> Sheet:
@@ -52,20 +71,24 @@ def _lettering(
     rng = supplies.rng
     ink = supplies.ink(paper, 90 if busy else 55)
     chinese = supplies.chinese(0.35)
-    outline = supplies.ink(ink) if supplies.chance(0.6 if busy else 0.1) else None
+    outline = supplies.ink(ink) if supplies.chance(0.6 if busy else 0.22) else None
+    depth = (rng.uniform(-0.1, 0.1), rng.uniform(-0.05, 0.1)) if supplies.chance(0.5) else None
     lines = []
     for number in range(rng.choices((1, 2, 3, 6), (5, 3, 2, 1))[0]):
         if not number or supplies.chance(0.5):
             chinese = chinese and (not number or supplies.chance(0.6))
-            tracking = rng.uniform(0, 0.9 if chinese else 0.3) * supplies.chance(0.3)
+            widest = rng.choice([0.4, 0.8, 1.5]) if chinese else rng.choice([0.2, 0.3, 0.6])
+            tracking = rng.uniform(0, widest) * supplies.chance(0.4 if chinese else 0.25)
             own_size = max(10, round(size * rng.uniform(0.45, 1))) if number else size
-            pen = Pen(supplies.fonts.pick(rng, chinese), own_size, ink, tracking, outline)
+            weight = rng.uniform(0.01, 0.03) * supplies.chance(0.35)
+            font, spacing = supplies.fonts.pick(rng, chinese), rng.uniform(0.8, 1.3)
+            pen = Pen(font, own_size, ink, tracking, outline, weight, depth, spacing)
         words = phrases.title(rng, chinese, 1 if size > supplies.side / 8 else 4)
         while len(words) > 1 and pen.line_width(words) > 0.9 * supplies.side:
             words.pop()
         lines.append((words, pen))
     downwards = supplies.chance(0.12 if chinese else 0.015)
-    margin, leading = size * rng.uniform(0.3, 0.9 if board else 0.4), rng.uniform(1.1, 1.6)
+    margin, leading = size * rng.uniform(0.3, 0.9 if board else 0.4), rng.uniform(1.0, 1.6)
     indent = size * 1.6 * (board and not downwards and supplies.chance(0.25))
     if downwards:
         word = words[0] if chinese else words[0].upper()

@@ -1,6 +1,7 @@
 """Choosing what kind of scene to draw, and labelling it."""
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from random import Random
 
@@ -8,10 +9,9 @@ import numpy as np
 import shapely
 from PIL import Image
 
-from mmtocnn.errors import InputError
 from mmtocnn.formats.record import Record
-from mmtocnn.images import IMAGE_SUFFIXES
-from mmtocnn.scenes.varied.camera import photographed
+from mmtocnn.scenes.varied.backgrounds import in_folder, in_set
+from mmtocnn.scenes.varied.camera import photographed, scanned
 from mmtocnn.scenes.varied.fonts import Fonts
 from mmtocnn.scenes.varied.pages import page, screen
 from mmtocnn.scenes.varied.signs import photograph
@@ -19,7 +19,7 @@ from mmtocnn.scenes.varied.supplies import Supplies
 
 SIDE = 640
 # Each kind, its share of the scenes, and how often it goes through a camera.
-_KINDS = ((photograph, 0.74, 0.85), (page, 0.13, 0.6), (screen, 0.13, 0.1))
+_KINDS = ((photograph, 0.74, 0.85), (page, 0.14, 0.5), (screen, 0.12, 0.1))
 
 
 class Studio:
@@ -28,16 +28,17 @@ class Studio:
     Args:
         backgrounds: folders of photographs, best without text: any in them stays unlabelled.
         fonts: folders of fonts. By default those of the system.
+        labelled: labelled sets whose training images serve too, with their text wiped out.
     """
 
-    def __init__(self, backgrounds: Sequence[Path] = (), fonts: Sequence[Path] = ()) -> None:
+    def __init__(
+        self,
+        backgrounds: Sequence[Path] = (),
+        fonts: Sequence[Path] = (),
+        labelled: Sequence[Path] = (),
+    ) -> None:
         self.fonts = Fonts(fonts)
-        self.photographs: list[Path] = []
-        for folder in backgrounds:
-            found = sorted(p for p in folder.rglob("[!.]*") if p.suffix.lower() in IMAGE_SUFFIXES)
-            if not found:
-                raise InputError(f"{folder}: is not a folder with images. Check --backgrounds.")
-            self.photographs += found
+        self.photographs = [*chain(*map(in_folder, backgrounds), *map(in_set, labelled))]
 
     def __str__(self) -> str:
         return (
@@ -53,6 +54,8 @@ class Studio:
         picture = sheet.image.convert("RGB")
         if supplies.chance(through_camera):
             picture = photographed(supplies, picture)
+        elif draw is page and supplies.chance(0.7):
+            picture = scanned(supplies, picture)
         polygons = np.array([word.corners for word in sheet.words]).reshape(-1, 4, 2).round(1)
         shapes = shapely.polygons(polygons)
         shown = shapely.area(shapely.clip_by_rect(shapes, 0, 0, size, size)) / shapely.area(shapes)

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import exp, log
-from pathlib import Path
 from random import Random
 
 import numpy as np
 from PIL import Image, ImageOps
 
-from mmtocnn.images import load_image
 from mmtocnn.scenes.colours import Colour, pick
+from mmtocnn.scenes.varied.backgrounds import Background
 from mmtocnn.scenes.varied.fonts import Fonts
 
 _LEAST_CONTRAST = 60
@@ -23,7 +22,7 @@ class Supplies:
     rng: Random
     side: int
     fonts: Fonts
-    photographs: Sequence[Path]
+    photographs: Sequence[Background]
 
     def chance(self, share: float) -> bool:
         """True that often."""
@@ -58,10 +57,5 @@ class Supplies:
             cells = rng.randint(2, 24)
             noise = Image.frombytes("RGB", (cells, cells), rng.randbytes(3 * cells**2))
             return noise.resize((width, height), Image.Resampling.BICUBIC)
-        photograph = Image.fromarray(load_image(rng.choice(self.photographs)))
-        scale = min(photograph.width / width, photograph.height / height) * rng.uniform(0.5, 1)
-        x = rng.uniform(0, photograph.width - width * scale)
-        y = rng.uniform(0, photograph.height - height * scale)
-        box = x, y, x + width * scale, y + height * scale
-        part = photograph.resize((width, height), Image.Resampling.BILINEAR, box)
+        part = rng.choice(self.photographs).part(rng, width, height)
         return ImageOps.mirror(part) if self.chance(0.5) else part

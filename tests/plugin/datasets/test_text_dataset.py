@@ -6,7 +6,7 @@ import pytest
 from mmengine.registry import init_default_scope
 from PIL import Image, ImageDraw
 
-from mmtocnn.datasets import ResumableSampler, TextDataset
+from mmtocnn.datasets import RandomLighting, ResumableSampler, TextDataset
 from mmtocnn.errors import InputError
 from mmtocnn.formats.classes import OBJECT_CLASSES
 
@@ -127,3 +127,12 @@ def test_augmentation_follows_the_position_in_the_stream(photos):
     )
     assert not first.equal(second)
     assert dataset[next(iter(ResumableSampler(dataset, 0, start=1)))]["inputs"].equal(second)
+
+
+def test_lighting_moves_no_edge_and_keeps_it_visible():
+    np.random.seed(0)
+    image = np.zeros((16, 32, 3), np.uint8)
+    image[:, 16:] = 255
+    rows = [RandomLighting(blur=0.5)(dict(img=image))["img"][8].mean(axis=1) for _ in range(50)]
+    assert all(abs(np.diff(row)).argmax() == 15 and np.ptp(row) > 80 for row in rows)
+    assert 0 < sum(row[0] > row[-1] for row in rows) < 15

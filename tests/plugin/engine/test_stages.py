@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 import torch
-from mmdet.registry import MODELS, RUNNERS
+from mmdet.registry import RUNNERS
 from mmengine.config import Config
-from mmengine.registry import init_default_scope
 
 from mmtocnn.compat.configs import SHIPPED
 from mmtocnn.workflows.train import read_stage
@@ -31,15 +30,15 @@ def test_every_config_builds_and_leads_back_to_a_stage_1_or_the_shipped_weights(
     stage = read_stage(name)
     if "finetune" in name:
         assert stage.cfg.load_from == "mmtocnn::tocnn_compact.safetensors"
+    elif (SHIPPED / "ablations" / name).exists():
+        assert stage.chain[0].number == 1
     else:
         assert [step.number for step in stage.chain] == list(range(1, stage.number + 1))
         assert f"stage{stage.number}" in name
-    init_default_scope("mmdet")
-    with torch.device("meta"):
-        MODELS.build(stage.cfg.model)
+    assert list(stage.build_model("meta").parameters())
 
 
-@pytest.mark.parametrize("name", [name for name in CONFIGS if "stage2" in name])
+@pytest.mark.parametrize("name", [name for name in CONFIGS if "_stage2_" in name])
 def test_a_stage_2_file_is_what_its_stage_3_expects(name):
     assert (
         read_stage(name).settings == read_stage(name.replace("stage2", "stage3")).previous.settings

@@ -76,3 +76,24 @@ def test_the_parts_fit_mmdetections_own():
     resnet = MODELS.build(dict(type="ResNet", depth=18, base_channels=4))
     neck = MODELS.build(dict(type="HourglassNeck", in_channels=[4, 8, 16, 32], out_channels=6))
     assert neck(resnet(torch.randn(1, 3, 64, 64)))[0].shape == (1, 6, 16, 16)
+
+
+def test_stacked_the_text_branch_has_imagenets_later_layers_and_never_sees_the_image(reference):
+    backbone = DualVGG(
+        base_channels=8, pretrained=reference[1], stacked=True, withhold_objects=True
+    )
+    backbone.init_weights()
+    assert torch.equal(backbone.text_branch.conv3[0].weight, reference[0][10].weight)
+    one, other = (backbone(torch.randn(1, 3, 64, 96)) for _ in range(2))
+    assert [level.shape[-1] for level in one] == [24, 12, 6, 3]
+    torch.testing.assert_close(one, other)
+
+
+def test_a_gate_and_blocks_change_nothing_until_they_are_trained():
+    maps = DualVGG(base_channels=2)(torch.randn(1, 3, 64, 64))
+    plain = HourglassNeck([8, 16, 16, 16], 12).eval()
+    grown = HourglassNeck([8, 16, 16, 16], 12, dilations=[(1,), (), (2, 3)], fusion="gate").eval()
+    grown.load_state_dict(plain.state_dict(), strict=False)
+    torch.testing.assert_close(grown(maps), plain(maps))
+    torch.nn.init.constant_(grown.joins[-1].gate.bias, -99)
+    torch.testing.assert_close(grown(maps), grown([maps[0] + 1, *maps[1:]]))

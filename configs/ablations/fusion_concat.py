@@ -1,0 +1,5 @@
+"""Each text map is concatenated with the rising object features."""
+
+_base_ = "../tocnn/tocnn_vgg16_stage3_td500.py"
+
+model = dict(neck=dict(fusion="concat"))

@@ -1,0 +1,3 @@
+"""Each text map is added to the rising object features, which is TO-CNN as it stands."""
+
+_base_ = "../tocnn/tocnn_vgg16_stage3_td500.py"

@@ -1,0 +1,3 @@
+"""Table 5: TO-CNN as it stands."""
+
+_base_ = "../tocnn/tocnn_vgg16_stage3_td500.py"

@@ -1,0 +1,8 @@
+"""Table 6: Faster R-CNN trained on COCO's objects, then on text with 15 anchors."""
+
+_base_ = "../tocnn/tocnn_vgg16_stage1_td500.py"
+
+stage = 2
+stage1_config = "tocnn_vgg16_stage1_cocotext.py"
+stage1_overrides = dict(train_dataloader=dict(dataset=dict(withhold="text")))
+train_dataloader = dict(dataset=dict(withhold="objects"))

@@ -1,0 +1,5 @@
+"""Table 7: three scales, square anchors only."""
+
+_base_ = "../tocnn/tocnn_vgg16_stage3_td500.py"
+
+model = dict(rpn_head=dict(anchor_generator=dict(scales=[8, 16, 32], ratios=[1.0])))

@@ -1,0 +1,5 @@
+"""Table 7: scale 8, five ratios."""
+
+_base_ = "../tocnn/tocnn_vgg16_stage3_td500.py"
+
+model = dict(rpn_head=dict(anchor_generator=dict(scales=[8], ratios=[1.0, 0.5, 2.0, 0.2, 5.0])))

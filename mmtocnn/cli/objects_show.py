@@ -1,0 +1,38 @@
+"""Draw the objects that stage 1 finds in a picture, and its text with and without them."""
+
+import argparse
+from pathlib import Path
+
+from mmtocnn.cli import options
+from mmtocnn.cli.score import confidence
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("image", type=Path)
+    options.add_config(parser)
+    add("checkpoint", type=Path, help="the weights of stage 2 or 3")
+    add("--out", type=Path, metavar="FILE", help="default: IMAGE's name with .objects.png, here")
+    add(
+        "--stage1", type=Path, metavar="CHECKPOINT", help="default: the run beside the checkpoint's"
+    )
+    add("--level", choices=["word", "line"], default="word", help="for the compact model")
+    add("--object-threshold", type=confidence, default=0.5, metavar="SCORE", help="default: 0.5")
+
+
+def run(args: argparse.Namespace) -> None:
+    from mmtocnn.compat.configs import explaining_typos
+    from mmtocnn.images import save_image
+    from mmtocnn.workflows.object_view import look
+    from mmtocnn.workflows.train import read_stage
+
+    out = args.out or Path(f"{args.image.stem}.objects.png")
+    if out.exists() and out.samefile(args.image):
+        raise FileExistsError(f"{out}: is the picture itself. Give another --out.")
+    stage = read_stage(args.config, options.overrides(args))
+    with explaining_typos(args.config):
+        view = look(
+            args.image, stage, args.checkpoint, args.stage1, args.level, args.object_threshold
+        )
+    save_image(out, view.drawn())
+    print(*view.lines(), f"Wrote {out}", sep="\n")
