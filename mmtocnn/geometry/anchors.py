@@ -37,7 +37,7 @@ class Anchors:
 def fit_anchors(boxes: NDArray[np.float64], scales: int, ratios: int, stride: int) -> Anchors:
     """Cluster (N, 4) boxes by IoU around a product of that many scales and ratios.
 
-    The centres begin at even quantiles. Each then moves for as long as the mean best IoU rises.
+    The centres begin at even quantiles. Each then moves for as long as the fit improves.
     """
     boxes = np.random.default_rng(0).permutation(boxes)[:_MOST_BOXES]
     width, height = np.log(boxes[:, 2:] - boxes[:, :2]).T
@@ -47,12 +47,17 @@ def fit_anchors(boxes: NDArray[np.float64], scales: int, ratios: int, stride: in
     def anchors(logs: NDArray[np.float64]) -> Anchors:
         return Anchors(np.sort(np.exp(logs[:scales])), np.sort(np.exp(logs[scales:])))
 
-    best = anchors(logs).best_iou(boxes, stride).mean()
+    def fit_of(logs: NDArray[np.float64]) -> float:
+        # The mean IoU alone gives up rare boxes for common ones, so a smooth recall at 0.5 counts.
+        iou = anchors(logs).best_iou(boxes, stride)
+        return float(np.mean(iou + np.tanh((iou - 0.5) / 0.1) / 2))
+
+    best = fit_of(logs)
     for step in _STEPS:
-        before = -1.0
+        before = -np.inf
         while best > before + 1e-5:
             before = best
             for move in np.concatenate([np.eye(len(logs)), -np.eye(len(logs))]) * step:
-                if (fit := anchors(logs + move).best_iou(boxes, stride).mean()) > best:
+                if (fit := fit_of(logs + move)) > best:
                     best, logs = fit, logs + move
     return anchors(logs)
