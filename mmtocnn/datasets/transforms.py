@@ -52,6 +52,7 @@ class LoadRandomView(BaseTransform):
         min_visible: a label with less of its area in view becomes don't-care.
         any_tilt: how often the tilt is up to a quarter turn either way instead.
         with_polygons: also give each label's outline, as ``gt_masks``. They are not cropped.
+        askew: how often the view is also narrowed and sheared, as a sign is when seen from aside.
     """
 
     def __init__(
@@ -64,8 +65,9 @@ class LoadRandomView(BaseTransform):
         min_visible: float = 0.4,
         any_tilt: float = 0.0,
         with_polygons: bool = False,
+        askew: float = 0.0,
     ) -> None:
-        self.any_tilt, self.with_polygons = any_tilt, with_polygons
+        self.any_tilt, self.with_polygons, self.askew = any_tilt, with_polygons, askew
         self.size, self.long_side = tuple(size), long_side
         self.max_tilt, self.max_stretch = max_tilt, max_stretch
         self.on_text, self.min_visible = on_text, min_visible
@@ -85,6 +87,8 @@ class LoadRandomView(BaseTransform):
             tilt = np.random.uniform(-90, 90)
         zoom = side / loaded
         turn = cv2.getRotationMatrix2D((0, 0), tilt, zoom)[:, :2] @ np.diag([stretch, 1 / stretch])
+        if self.askew and np.random.rand() < self.askew:
+            turn = turn @ [[np.random.uniform(0.6, 1), 0], [np.random.uniform(-0.35, 0.35), 1]]
         extent = np.array(image.shape[1::-1])
         centre = self._centre(record, extent * zoom, np.array(factors) * zoom) / zoom
         shift = np.array(self.size) / 2 - turn @ centre

@@ -23,6 +23,9 @@ UNIT = 16.0
 
 _MIN_CELLS = 2
 _MIN_ELONGATION = 1.6  # A rounder kernel has no direction to speak of, and is taken as level.
+# So is one within these radians that rises by less than this much of its thickness: a word's
+# ascenders and descenders tip its kernel that far.
+_LEVEL_ANGLE, _LEVEL_RISE = 0.12, 0.2
 
 
 class Rectangles(NamedTuple):
@@ -81,10 +84,12 @@ def decode(logits: NDArray[np.floating], thickness: NDArray[np.floating], cell: 
     squares = offsets**2
     moment, spread = mean(squares.real) + 1j * mean(squares.imag), mean(abs(squares))
     elongated = spread + abs(moment) > _MIN_ELONGATION**2 * (spread - abs(moment))
-    directions = np.exp(1j * np.where(elongated, np.angle(moment) / 2, 0))
+    stated = UNIT * np.exp(mean(thickness[rows, columns]).clip(max=5))
+    angles, length = np.angle(moment) / 2, np.sqrt(6 * (spread + abs(moment)))
+    tilted = (abs(angles) > _LEVEL_ANGLE) | (abs(angles) * length > _LEVEL_RISE * stated)
+    directions = np.exp(1j * np.where(elongated & tilted, angles, 0))
 
     level = offsets / directions.repeat(counts)
-    stated = UNIT * np.exp(mean(thickness[rows, columns]).clip(max=5))
     first, last = np.minimum.reduceat(level.real, starts), np.maximum.reduceat(level.real, starts)
     # Across, a kernel's ragged edge would overstate it, so its variance is the measure.
     measured = np.sqrt(12 * mean(level.imag**2) + cell**2) + 2 * SHRINK * stated

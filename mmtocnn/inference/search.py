@@ -1,10 +1,9 @@
-"""Looking at a picture as a whole first, and closer only where it holds fine print."""
+"""Looking at a picture as a whole first, and again only if its text is very small or large."""
 
 from math import sqrt
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
 from mmtocnn.images import Picture
 from mmtocnn.inference.kernels import LEVELS, Rectangles, decode
@@ -26,6 +25,7 @@ _THIN = {"word": 13, "line": 8}
 _MUCH_THIN_TEXT, _LIKELY_SCORE = 60, 0.7
 # What a coarse look has found with this score and thickness stands against a closer one.
 _SURE_SCORE, _SURE_THICKNESS = 0.8, 16
+_HUGE = 96  # A thicker word falls apart, and is seen better from further away.
 
 
 def search(network: Network, picture: Picture, level: str, side: int | None = None) -> Rectangles:
@@ -44,9 +44,10 @@ def search(network: Network, picture: Picture, level: str, side: int | None = No
         scale = min(scale, _FIRST_ENLARGED, largest)
     sure = None
     while True:
-        size = max(1, round(width * scale)), max(1, round(height * scale))
-        seen, fine_print = _look(network, picture.resized(size), level)
-        found = seen._replace(polygons=seen.polygons * (width / size[0], height / size[1]))
+        seen, found, fine_print = _look(network, picture, scale, level)
+        if level == "word" and sure is None and not side and any(seen.thickness >= _HUGE):
+            far, whole, _ = _look(network, picture, scale / _ZOOM, level)
+            sure = whole.only((far.scores >= _SURE_SCORE) & (far.thickness * _ZOOM >= _HUGE))
         closer = min(_closer_scale(scale, seen, fine_print, level), largest)
         if closer < _LEAST_ZOOM * scale:
             found = _added(sure, found)
@@ -55,14 +56,18 @@ def search(network: Network, picture: Picture, level: str, side: int | None = No
         sure, scale = _added(sure, found.only(stands)), closer
 
 
-def _look(network: Network, image: NDArray[np.uint8], level: str) -> tuple[Rectangles, int]:
-    """The text of one level, and how many cells hold fine print."""
-    number = LEVELS.index(level)
+def _look(
+    network: Network, picture: Picture, scale: float, level: str
+) -> tuple[Rectangles, Rectangles, int]:
+    """One level's text in the look's pixels and in the picture's, and the cells of fine print."""
+    width, height = (max(1, round(side * scale)) for side in picture.size)
+    image, number = picture.resized((width, height)), LEVELS.index(level)
     planes = [2 * number, 2 * number + 1, 2 * len(LEVELS)]
     logits, thickness, fine_print = run_tiled(network, image, planes)
     seen = decode(logits, thickness, CELL)
     seen = joined(seen, _WIDEST_SPACE) if level == "line" else seen
-    return seen, int(np.count_nonzero(fine_print > 0))
+    found = seen._replace(polygons=seen.polygons * picture.size / (width, height))
+    return seen, found, int(np.count_nonzero(fine_print > 0))
 
 
 def _closer_scale(scale: float, seen: Rectangles, fine_print: int, level: str) -> float:

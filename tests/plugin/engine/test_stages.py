@@ -28,7 +28,7 @@ def test_config_names_are_unique_so_that_mim_finds_them():
 @pytest.mark.parametrize("name", CONFIGS)
 def test_every_config_builds_and_leads_back_to_a_stage_1_or_the_shipped_weights(name):
     stage = read_stage(name)
-    if "finetune" in name:
+    if stage.cfg.load_from:
         assert stage.cfg.load_from == "mmtocnn::tocnn_compact.safetensors"
     elif (SHIPPED / "ablations" / name).exists():
         assert stage.chain[0].number == 1
