@@ -1,8 +1,9 @@
 """Applying an ablation's few overrides to another experiment than the one it inherits."""
 
 import runpy
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
+from dataclasses import dataclass
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
@@ -12,18 +13,70 @@ from mmengine.config import Config
 from mmtocnn.compat.configs import find_config, read_config
 from mmtocnn.errors import InputError
 
-
-def ablation_files(names: str | Sequence[str], cfg: Config) -> list[Path]:
-    """The files that a config's ``ablations`` names, as paths from its folder or shipped names."""
-    beside = Path(cfg.filename or "").parent
-    return [
-        Path(name) if Path(name).is_absolute() else find_config(name, beside)
-        for name in ([names] if isinstance(names, str) else names)
-    ]
+_CHOOSE_THE_IMAGES = ("labels", "part", "val_fraction", "indices")
 
 
-def own_settings(path: Path) -> tuple[dict[str, Any], int | None]:
+@dataclass(frozen=True)
+class Ablation:
     """What a config file sets itself, and the stage of the config that it inherits."""
+
+    path: Path
+    settings: dict[str, Any]
+    made_for: int | None
+
+    def applied(self, chain: Sequence[Config], options: Mapping[str, Any]) -> Config:
+        """The last stage of an experiment with these settings, and then ``options`` once more.
+
+        Args:
+            chain: the configs of the experiment's stages, in order.
+        """
+        first, last = chain[0], chain[-1]
+        self._check(first, last)
+        if self.made_for == 1 and last.stage != 1:
+            cfg = scored_alike(first, last)
+            # The options that are for stage 1 have reached it. A stage before it needs the seed.
+            options = {"stage1_overrides.randomness.seed": cfg.get("randomness", {}).get("seed")}
+        else:
+            ends_early = self.settings.get("stage") == 2 and len(chain) == 3
+            cfg = deepcopy(chain[1] if ends_early else last)
+            options = {} if ends_early else options
+        dropped = [f"{name}." for name, v in {**cfg, **self.settings}.items() if v is None]
+        options = {k: v for k, v in options.items() if not k.startswith(tuple(dropped))}
+        try:
+            for overrides in self.settings, options:
+                cfg.merge_from_dict(deepcopy(overrides))
+        except (KeyError, TypeError) as error:
+            raise InputError(f"{self.path}: does not fit {last.filename}: {error}") from error
+        return cfg
+
+    def _check(self, first: Config, last: Config) -> None:
+        if self.made_for != 1 and last.stage == 1:
+            raise InputError(f"{self.path}: changes a later stage, and {last.filename} is stage 1.")
+        on_stages = self.made_for == 1 or any(name.startswith("stage") for name in self.settings)
+        if on_stages and first.stage != 1:
+            raise InputError(
+                f"{self.path}: changes a stage 1 or what follows it, and {last.filename} has no "
+                "stage 1. Apply it to a config that trains all three stages."
+            )
+
+
+def read_ablations(
+    names: str | Sequence[str] | None, folder: Path, within: Sequence[Path] = ()
+) -> Iterator[Ablation]:
+    """The files named, by path from ``folder`` or as shipped, each after those that it names."""
+    for name in [names] if isinstance(names, str) else names or ():
+        path = find_config(name, folder).resolve()
+        if path in within:
+            raise InputError(f"{path}: names itself among its ablations. Take it out.")
+        settings = _own_settings(path)
+        base = settings.pop("_base_", None)
+        if not isinstance(base, str):
+            raise InputError(f"{path}: is no ablation. One inherits a single config, in _base_.")
+        yield from read_ablations(settings.pop("ablations", None), path.parent, [*within, path])
+        yield Ablation(path, settings, read_config(find_config(base, path.parent)).get("stage"))
+
+
+def _own_settings(path: Path) -> dict[str, Any]:
     read_config(path)  # For its account of any fault in the file.
     try:
         names = runpy.run_path(str(path))
@@ -32,19 +85,15 @@ def own_settings(path: Path) -> tuple[dict[str, Any], int | None]:
             f"{path}: reads values from its base, so it cannot be applied to another. "
             "Write the values out."
         ) from error
-    base = names.get("_base_")
-    if not isinstance(base, str):
-        raise InputError(f"{path}: is no ablation. One inherits a single config, named in _base_.")
-    settings = {
+    return {
         name: value
         for name, value in names.items()
-        if not name.startswith("_") and not isinstance(value, ModuleType | FunctionType)
+        if name == "_base_" or not (name[0] == "_" or isinstance(value, ModuleType | FunctionType))
     }
-    return settings, read_config(find_config(base, path.parent)).get("stage")
 
 
 def scored_alike(earlier: Config, later: Config) -> Config:
-    """A copy of an earlier stage's config that is tested on a later one's set."""
+    """A copy of an earlier stage's config that is scored on a later one's sets."""
     cfg = deepcopy(earlier)
     for use in ("val", "test"):
         loader = f"{use}_dataloader"
@@ -53,6 +102,3 @@ def scored_alike(earlier: Config, later: Config) -> Config:
             cfg[loader].dataset.update(deepcopy(choice))
             cfg[f"{use}_evaluator"] = deepcopy(later[f"{use}_evaluator"])
     return cfg
-
-
-_CHOOSE_THE_IMAGES = ("labels", "part", "val_fraction", "indices")

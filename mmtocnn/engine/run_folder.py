@@ -1,7 +1,7 @@
 """A run's folder: which checkpoints it holds, and finding the run that a stage needs."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -88,14 +88,29 @@ def find_finished(stage: Stage, roots: Iterable[Path]) -> Checkpoint | None:
     paths.sort(key=lambda path: path.parent.name != stage.name)
     if stage.cfg.get("work_dir"):
         paths.insert(0, RunFolder(Path(stage.cfg.work_dir)).final)
-    for path in paths:
-        try:
-            checkpoint = Checkpoint.read(path)
-        except InputError:
-            continue  # Somebody else's damaged run must not stop this one.
-        if not mismatch(checkpoint, stage):
-            return checkpoint
+    return next((found for found in _readable(paths) if not mismatch(found, stage)), None)
+
+
+def find_stage1(later: Checkpoint) -> Checkpoint | None:
+    """The finished stage 1 that a checkpoint came from, beside its folder or in ``work_dirs``."""
+    settings = later.meta.get("settings", {})
+    while settings and settings["stage"] != 1:
+        earlier = (name for name in settings if name.startswith("previous."))
+        settings = {name.removeprefix("previous."): settings[name] for name in earlier}
+    roots = later.path.resolve().parent.parent, WORK_DIRS
+    for found in _readable(path for root in roots for path in sorted(root.glob(f"*/{_FINAL}"))):
+        meta = found.meta
+        if meta.get("settings") == settings and meta["inputs"].get(1) == later.meta["inputs"].get(
+            1
+        ):
+            return found
     return None
+
+
+def _readable(paths: Iterable[Path]) -> Iterator[Checkpoint]:
+    for path in paths:
+        with suppress(InputError):  # Somebody else's damaged run must not stop this one.
+            yield Checkpoint.read(path)
 
 
 def require_previous(stage: Stage, roots: list[Path]) -> Checkpoint:

@@ -16,13 +16,17 @@ from mmengine.config import Config
 from mmengine.registry import DefaultScope
 
 from mmtocnn.compat.configs import find_config, read_config
-from mmtocnn.engine.ablations import ablation_files, own_settings, scored_alike
+from mmtocnn.engine.ablations import read_ablations
 from mmtocnn.engine.checkpoints import checkpoint_file
 from mmtocnn.errors import InputError, MissingData
 
 Settings = dict[str, Any]
 """Plain values under dotted names, as ``--cfg-options`` spells them."""
 
+REACH_STAGE_1 = ("stage1_", "ablations")
+"""How the names of those settings begin that a later stage's config has for stage 1."""
+
+_SAME_AS_UNSET = {"model.neck.fusion": "sum"}
 _SHAPE_THE_WEIGHTS = (
     "stage",
     "model",
@@ -72,6 +76,7 @@ class Stage:
 
         Args:
             options: the overrides that are in ``cfg`` already. They outrank an ablation's.
+                Their own ``ablations`` are not in it yet, and follow the config's.
         """
         if cfg.get("stage") not in (1, 2, 3):
             raise InputError(
@@ -80,26 +85,14 @@ class Stage:
             )
         options = options or {}
         stage = cls(cfg, Path(cfg.filename or "run").stem, str(cfg.filename), options)
-        for path in ablation_files(cfg.pop("ablations", None) or [], cfg):
-            stage = stage._ablated(path)
-        return stage
-
-    def _ablated(self, path: Path) -> "Stage":
-        """This stage with a file's own overrides. Those made for a stage 1 go to this one's."""
-        settings, made_for = own_settings(path)
-        if made_for == 1 and self.chain[0].number != 1:
-            raise InputError(f"{path}: changes a stage 1, and {self.file} has none.")
-        if made_for != 1 and self.number == 1:
-            raise InputError(f"{path}: changes a later stage, and {self.file} is a stage 1.")
-        cfg = scored_alike(self.chain[0].cfg, self.cfg) if made_for == 1 else deepcopy(self.cfg)
-        if made_for == 1 and self.number != 1:  # It may get a stage before it, of another seed.
-            settings = {**settings, "stage1_overrides.randomness.seed": cfg.randomness.seed}
-        cfg.merge_from_dict(settings)
-        if made_for != 1 or self.number == 1:
-            cfg.merge_from_dict(deepcopy(dict(self.options)))
-        cfg.pop("ablations", None)
-        name = f"{self.name}_{path.stem}" if "ablations" in self.options else self.name
-        return replace(self, cfg=cfg, name=name)
+        own = list(read_ablations(cfg.pop("ablations", None), Path(cfg.filename or "").parent))
+        asked = list(read_ablations(options.get("ablations"), Path()))
+        others = {key: value for key, value in options.items() if key != "ablations"}
+        for ablation in own + asked:
+            stage = replace(stage, cfg=ablation.applied([s.cfg for s in stage.chain], others))
+            if stage.number != cfg.stage:
+                others = {}  # They were for the stage that has been cut off.
+        return replace(stage, name="_".join([stage.name, *(a.path.stem for a in asked)]))
 
     @property
     def arguments(self) -> str:
@@ -135,7 +128,7 @@ class Stage:
             first.cfg.model.setdefault("precision", cfg.model.precision)
         if not cfg.get("stage1_overrides"):
             return first
-        options = {key: value for key, value in self.options.items() if key.startswith("stage1_")}
+        options = {k: v for k, v in self.options.items() if k.startswith(REACH_STAGE_1)}
         return Stage(first.cfg, self._renamed(1), self.file, options, derived=True)
 
     def _renamed(self, number: int) -> str:
@@ -194,7 +187,7 @@ def _select(cfg: Config, wanted: tuple[str, ...], unwanted: tuple[str, ...]) -> 
     def under(name: str, roots: tuple[str, ...]) -> bool:
         return any(f"{name}.".startswith(f"{root}.") for root in roots)
 
-    leaves = _leaves(cfg.to_dict(), "")
+    leaves = ((n, v) for n, v in _leaves(cfg.to_dict(), "") if _SAME_AS_UNSET.get(n) != v)
     return {
         name: value for name, value in leaves if under(name, wanted) and not under(name, unwanted)
     }

@@ -65,6 +65,8 @@ def _file_name(record: Record) -> str:
             f"{record.name}: needs its folder to tell it from another image, and ICDAR 2015 has no "
             "folders. Rename the image, or write COCO JSON."
         )
+    if re.search("[\ud800-\udfff]", record.name):
+        raise InputError(f"{record.name!r}: this file name is not valid Unicode. Rename the image.")
     return f"gt_{record.name}.txt"
 
 

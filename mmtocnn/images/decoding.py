@@ -123,6 +123,14 @@ def _backdrop(image: Image.Image) -> str:
 def _eight_bit(image: Image.Image) -> Image.Image:
     """Scale deep grey to 8 bits, where Pillow's conversion would clip it to white."""
     values = np.nan_to_num(np.asarray(image, dtype=np.float32), posinf=0).clip(min=0)
-    # Only 16-bit files state their range; 32-bit ones are scaled to their brightest pixel.
-    white = 65535 if image.mode.startswith("I;16") else values.max() or 1
-    return Image.fromarray((values * (255 / white)).round().astype(np.uint8))
+    if image.mode.startswith("I;16"):
+        return Image.fromarray(from_sixteen_bits(values))
+    # A 32-bit file states no range, and is scaled to its brightest pixel.
+    return Image.fromarray((values * (255 / (values.max() or 1))).round().astype(np.uint8))
+
+
+def from_sixteen_bits(values: NDArray) -> NDArray[np.uint8]:
+    """The 8-bit form of 16-bit values, of which a camera may have filled only 8, 10 or 12 bits."""
+    brightest = values.max()
+    white = next(2**bits - 1 for bits in (8, 10, 12, 16) if brightest < 2**bits)
+    return (values * np.float32(255 / white)).round().astype(np.uint8)

@@ -8,7 +8,13 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from mmtocnn.errors import InputError
-from mmtocnn.images.decoding import check_size, image_header, load_image, opaque_rgb
+from mmtocnn.images.decoding import (
+    check_size,
+    from_sixteen_bits,
+    image_header,
+    load_image,
+    opaque_rgb,
+)
 from mmtocnn.images.orientation import turn_of
 
 ImageSource = str | PathLike[str] | bytes | Image.Image | NDArray[np.uint8] | NDArray[np.uint16]
@@ -65,4 +71,4 @@ def _from_array(array: NDArray) -> Image.Image:
             "as (height, width), or as (height, width, channels) in RGB or RGBA order."
         )
     check_size((array.shape[1], array.shape[0]), "image")
-    return Image.fromarray((array >> 8).astype(np.uint8) if array.dtype == np.uint16 else array)
+    return Image.fromarray(from_sixteen_bits(array) if array.dtype == np.uint16 else array)

@@ -15,7 +15,7 @@ from mmtocnn import TextDetector
 from mmtocnn.datasets.text_dataset import TEXT_CLASS, class_names
 from mmtocnn.engine.checkpoints import Checkpoint
 from mmtocnn.engine.metric import rectangles_of
-from mmtocnn.engine.run_folder import WORK_DIRS, find_finished
+from mmtocnn.engine.run_folder import find_stage1
 from mmtocnn.engine.stages import Stage
 from mmtocnn.errors import InputError
 from mmtocnn.evaluation.comparison import Comparison
@@ -79,17 +79,17 @@ def look(
     """Run stage 1, and a later stage twice.
 
     Args:
-        stage1: its checkpoint, or None to look for the finished run that ``stage`` starts from.
+        stage1: its checkpoint, or None to look for the finished run that ``checkpoint`` came from.
         threshold: the lowest score of an object.
     """
     picture, first = Picture(image), stage.chain[0]
     if first.number != 1 or stage.number == 1:
         raise InputError(f"{stage.file}: give the config of a stage 2 or 3 that has a stage 1.")
-    model = TrainedModel(stage, Checkpoint.read(checkpoint))
-    roots = [checkpoint.resolve().parents[1], WORK_DIRS]
-    weights = Checkpoint.read(stage1) if stage1 else find_finished(first, roots)
+    later = Checkpoint.read(checkpoint)
+    model = TrainedModel(stage, later)
+    weights = Checkpoint.read(stage1) if stage1 else find_stage1(later)
     if not weights:
-        raise InputError(f"{stage.file}: its finished stage 1 was not found. Name it by --stage1.")
+        raise InputError(f"{checkpoint}: its stage 1 was not found. Name it by --stage1.")
     instances = TrainedModel(first, weights).instances(picture)
     instances = instances[(instances.scores >= threshold) & (instances.labels != TEXT_CLASS)]
     names = class_names(first.cfg.train_dataloader.dataset.get("object_classes", ()))

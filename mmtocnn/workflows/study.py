@@ -18,8 +18,8 @@ from mmtocnn.evaluation.bootstrap import tallies
 from mmtocnn.evaluation.comparison import Comparison
 from mmtocnn.evaluation.study_table import Runs, format_study, study_rows
 from mmtocnn.files import replacing
-from mmtocnn.workflows.fit import train_stages
-from mmtocnn.workflows.test import score_checkpoint
+from mmtocnn.workflows.fit import pending_stages, train_stages
+from mmtocnn.workflows.test import Outputs, score_checkpoint
 from mmtocnn.workflows.train import read_stage
 
 _USES = dict(val="Validation", test="Test")
@@ -41,13 +41,15 @@ def plan(
     if len(set(seeds)) < len(seeds):
         raise InputError(f"--seeds is {list(seeds)}. Name each seed once.")
     experiments: dict[str, list[Stage]] = {}
-    for config in configs:
-        path = find_config(config).resolve()
-        name = config if path.stem in experiments else path.stem
-        if name in experiments:
+    paths = [find_config(config).resolve() for config in configs]
+    for config, path in zip(configs, paths, strict=True):
+        name = config if sum(other.stem == path.stem for other in paths) > 1 else path.stem
+        if paths.count(path) > 1:
             raise InputError(f"{config}: is listed twice. Name each experiment once.")
         for seed in seeds:
-            options = {**(overrides or {}), **({"ablations": str(path)} if on else {})}
+            options = dict(overrides or {})
+            if on:
+                options["ablations"] = [*np.ravel(options.get("ablations", [])).tolist(), str(path)]
             options |= {"randomness.seed": seed, "stage1_overrides.randomness.seed": seed}
             last = read_stage(on or path, options)
             last = replace(last, name=f"{last.name}_seed{seed}")
@@ -69,7 +71,7 @@ def run_study(
     """
     for name, runs in experiments.items():
         with explaining_typos(name):
-            _check(runs[0], uses)
+            _check(runs[0], root, uses)
     scores: dict[tuple[str, str], list[dict]] = {}
     # Seed by seed, so that a study that is cut short has compared everything once.
     for runs in zip(*experiments.values(), strict=True):
@@ -91,10 +93,16 @@ def run_study(
     return text
 
 
-def _check(stage: Stage, uses: Sequence[str]) -> None:
+def _check(stage: Stage, root: Path, uses: Sequence[str]) -> None:
     """Find what would stop an experiment now, and not after the hours of those before it."""
-    for step in stage.chain:
-        step.build_model("meta")
+    branches = [step.build_model("meta").backbone.object_branch for step in stage.chain]
+    if len({tuple(p.shape for p in branch.parameters()) for branch in branches}) > 1:
+        raise InputError(
+            f"{stage.name}: its stage 1 has another object branch than the stage that follows. "
+            "Use a stage1_config of the same model."
+        )
+    for step in pending_stages(stage, root)[0]:
+        step.build_dataset("train")
     for use in uses:
         if not stage.cfg.get(f"{use}_dataloader"):
             raise InputError(f"{stage.file}: has no {use}_dataloader, so it cannot be compared.")
@@ -112,15 +120,16 @@ def _scored(stage: Stage, final: Path, use: str) -> dict:
     facts += [stage.build_dataset("val").digest, final.stat().st_mtime_ns]
     key = hashlib.sha256(json.dumps(facts, sort_keys=True, default=str).encode()).hexdigest()
     kept = final.with_name(f"{use}-{key[:12]}.json")
+    detections = kept.with_suffix(".jsonl")
     if not kept.exists():
-        scored = score_checkpoint(stage, final, final.parent, on_validation=use == "val")
+        scored = score_checkpoint(stage, final, final.parent, Outputs(detections), use == "val")
         if not scored:
             raise InputError(f"{stage.file}: a study needs a TextMetric in {use}_evaluator.")
-        metric, threshold, detections = scored[0]
+        metric, threshold = scored[0]
         protocol = metric.protocols[0]
         counts = tallies(Comparison(metric.labels, metric.detections, protocol), threshold)
-        content = dict(basis=f"{protocol} {labels}", detections=str(detections))
+        content = dict(basis=f"{protocol} {labels}", tallies=counts.tolist())
         with replacing(kept) as stream:
-            stream.write(json.dumps({**content, "tallies": counts.tolist()}).encode())
+            stream.write(json.dumps(content).encode())
         gc.collect()
-    return json.loads(kept.read_bytes())
+    return {**json.loads(kept.read_bytes()), "detections": str(detections)}

@@ -28,8 +28,6 @@ from mmtocnn.formats.results import RESULT_SUFFIXES, write_results
 from mmtocnn.images import save_image
 from mmtocnn.workflows.train import default_work_dir
 
-_DETECTIONS = "detections.jsonl"
-
 
 @dataclass(frozen=True)
 class Outputs:
@@ -77,11 +75,11 @@ def score_checkpoint(
     outputs: Outputs = Outputs(),
     on_validation: bool = False,
     launcher: str | None = None,
-) -> list[tuple[TextMetric, float, Path]]:
+) -> list[tuple[TextMetric, float]]:
     """Print the scores, and leave them with the detections beside the run's log.
 
     Returns:
-        In the first process each text metric, its threshold and the file of its detections.
+        In the first process each text metric, and its threshold.
     """
     runner = StageRunner.from_stage(stage, work_dir or default_work_dir(stage), launcher)
     runner.load_for_testing(checkpoint)
@@ -100,7 +98,7 @@ def score_checkpoint(
         origin = "as given" if given else "chosen on validation data"
         print(f"\n{len(metric.labels)} {part} images, threshold {threshold:.3f} ({origin})")
         _write(metric, threshold, Path(runner.log_dir), outputs)
-        scored.append((metric, threshold, Path(runner.log_dir, _DETECTIONS)))
+        scored.append((metric, threshold))
     return scored
 
 
@@ -112,7 +110,7 @@ def _write(metric: TextMetric, threshold: float, folder: Path, outputs: Outputs)
     with replacing(folder / "scores.json") as stream:
         stream.write(json.dumps(summary, indent=2).encode())
     kept = [_at_least(threshold, record) for record in detections]
-    for path in filter(None, (folder / _DETECTIONS, outputs.results)):
+    for path in filter(None, (folder / "detections.jsonl", outputs.results)):
         write_results(path, kept)
     if outputs.curve:
         curves = {name: precision_recall_curve(labels, detections, name) for name in protocols}

@@ -8,7 +8,7 @@ import mmtocnn.plugin  # noqa: F401  Registers the parts, and lets configs inher
 from mmtocnn.compat.configs import find_config, read_config
 from mmtocnn.engine.run_folder import WORK_DIRS
 from mmtocnn.engine.runner import StageRunner
-from mmtocnn.engine.stages import Stage
+from mmtocnn.engine.stages import REACH_STAGE_1, Stage
 from mmtocnn.errors import InputError
 
 
@@ -17,18 +17,23 @@ def read_stage(
 ) -> Stage:
     """A config's own stage, or the earlier one with that ``number``, with ``overrides`` applied."""
     path, overrides = find_config(config), dict(overrides or {})
-    last = Stage.of(read_config(path, overrides), overrides)
+    last = _read(path, overrides)
     if number in (None, last.number):
         return last
     # What would not reach the chosen stage by itself is addressed to it.
     for key in list(overrides):
-        if key == "load_from" or (number == 1 and not key.startswith("stage1_")):
+        if key == "load_from" or (number == 1 and not key.startswith(REACH_STAGE_1)):
             overrides[f"stage{number}_overrides.{key}"] = overrides.pop(key)
-    last = Stage.of(read_config(path, overrides), overrides)
+    last = _read(path, overrides)
     for stage in last.chain:
         if stage.number == number:
             return stage
     raise InputError(f"{config}: has no stage {number}.")
+
+
+def _read(path: Path, overrides: Mapping[str, Any]) -> Stage:
+    merged = {key: value for key, value in overrides.items() if key != "ablations"}
+    return Stage.of(read_config(path, merged), overrides)
 
 
 def default_work_dir(stage: Stage) -> Path:

@@ -125,3 +125,9 @@ def test_icdar2015_takes_the_rectangle_around_a_longer_polygon(tmp_path):
         [10, 0],
         [10, 4],
     ]
+
+
+def test_a_file_name_that_is_not_unicode_is_named(tmp_path):
+    record = Record("caf\udce9", np.empty((0, 4, 2)), np.empty(0, bool), [])
+    with pytest.raises(InputError, match="not valid Unicode"):
+        write_icdar2015([record], tmp_path / "a.zip")

@@ -45,6 +45,7 @@ FORMS = {
     "reversed view": lambda image: np.asarray(image)[..., ::-1],
     "16-bit array": sixteen_bit,
     "16-bit png": lambda image: saved(Image.fromarray(sixteen_bit(image)), "PNG"),
+    "12 bits of 16": lambda image: saved(Image.fromarray(sixteen_bit(image) >> 4), "PNG"),
     "exif": turned_by_exif,
     "exif in pil": lambda image: Image.open(BytesIO(turned_by_exif(image))),
     "damaged exif": lambda image: saved(image, "PNG", exif=b"Exif\0\0II*\0"),
@@ -101,6 +102,11 @@ def test_small_text_is_found_once(detector, typeset, hits, size, font_size, lead
     counts = hits(boxes, found)
     assert counts.max() == 1
     assert counts.sum() > 0.85 * max(len(boxes), len(found))
+
+
+def test_words_that_fill_a_large_picture_stay_whole(detector, sign, hits):
+    found = detector(sign.crop((30, 60, 390, 210)).resize((2880, 1200)))
+    assert hits((np.array(WORDS) - [30, 60, 30, 60]) * 8, found).tolist() == [1] * len(found)
 
 
 def test_threads_share_a_detector(detector, sign):

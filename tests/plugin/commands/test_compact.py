@@ -7,13 +7,14 @@ import numpy as np
 import pytest
 import torch
 
-from mmtocnn import TextDetector, load_model
+from mmtocnn import InputError, TextDetector, load_model
 from mmtocnn.cli.main import main
 from mmtocnn.images import load_image
 from mmtocnn.inference.runtime import ExportedModel
 from mmtocnn.models.compact import FromPixels
 from mmtocnn.scenes import write_scenes
 from mmtocnn.scenes.varied import Studio
+from mmtocnn.workflows.train import read_stage
 
 SHIPPED = "tocnn_compact_finetune.py mmtocnn::tocnn_compact.safetensors"
 DATA = """
@@ -77,6 +78,23 @@ def test_an_export_gives_pytorchs_maps_at_other_sizes(tmp_path, pages):
         image = load_image(next(pages.parent.glob("images/*")), size=size)
         expected = FromPixels(trained.detector).on_array(image)
         np.testing.assert_allclose(exported.network(image), expected, atol=2e-3)
+
+
+def test_a_checkpoint_from_a_neck_without_blocks_gives_the_maps_that_it_gave(tmp_path):
+    path = tmp_path / "shallow.py"
+    base = '_base_ = "mmtocnn::tocnn_compact_finetune.py"'
+    path.write_text(f"{base}\nmodel = dict(neck=dict(dilations=None))")
+    shallow = read_stage(path).build_model().eval()
+    torch.save(shallow.state_dict(), tmp_path / "a.pth")
+    deeper = load_model("tocnn_compact_finetune.py", tmp_path / "a.pth").detector
+    assert len(deeper.state_dict()) > len(shallow.state_dict())
+    image = torch.randn(1, 3, 64, 96)
+    assert torch.equal(deeper(image), shallow(image))
+
+    some = {name: v for name, v in deeper.state_dict().items() if "neck.blocks.0." not in name}
+    torch.save(some, tmp_path / "b.pth")
+    with pytest.raises(InputError, match="is missing"):
+        load_model("tocnn_compact_finetune.py", tmp_path / "b.pth")
 
 
 def test_a_vgg_checkpoint_detects_what_its_test_found(fitted_project, command):

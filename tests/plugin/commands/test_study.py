@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from mmtocnn.engine.checkpoints import Checkpoint
+from mmtocnn.engine.run_folder import find_stage1
+
 STUDY = "study fusion_sum.py fusion_gate.py --on shop.py"
 
 
@@ -29,8 +32,10 @@ def test_a_study_shares_stages_resumes_and_reports(fitted_project, command):
         "fusion_gate",
     ]
     assert all(row["interval"] for row in rows[1:])
-    scores = json.loads(Path(rows[3]["detections"][1]).with_name("scores.json").read_text())
-    assert rows[3]["hmean_by_seed"][1] == pytest.approx(scores["upright"]["hmean"])
+    scored = command(f"score test/labels.json {rows[3]['detections'][1]} --protocol upright --json")
+    assert rows[3]["hmean_by_seed"][1] == pytest.approx(json.loads(scored)["hmean"])
+    last = Checkpoint.read(Path(rows[3]["detections"][1]).with_name("final.pth"))
+    assert find_stage1(last).meta["seed"] == 1
 
     again = command(f"{STUDY} --seeds 0 1 --stages")
     assert finished() == done
@@ -41,6 +46,7 @@ def test_a_study_shares_stages_resumes_and_reports(fitted_project, command):
 def test_a_fault_in_the_last_experiment_stops_a_study_before_the_first(new_project, command):
     Path("typo.py").write_text('_base_ = "shop.py"\nmodel = dict(neck=dict(fussion="gate"))')
     assert "fussion" in command("study shop.py typo.py", status=1)
+    assert "another object branch" in command("study table6_coco_same_anchors.py --on shop.py", 1)
     assert not Path("work_dirs").exists()
 
 

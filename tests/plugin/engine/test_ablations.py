@@ -74,6 +74,31 @@ def test_an_ablation_changes_another_experiment_by_its_own_lines_alone():
     }
 
 
+def test_ablations_add_up_and_an_option_names_a_file_in_the_current_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    base = f'_base_ = "mmtocnn::{COMPACT}"'
+    Path("gated.py").write_text(f'{base}\nablations = ["mmtocnn::fusion_gate.py"]')
+    Path("both.py").write_text(f'{base}\nablations = ["gated.py", "skip_stage2.py"]')
+    options = {"stage2_overrides.train_cfg.max_iters": 9}
+    for config, ablation in ("gated.py", "skip_stage2.py"), (COMPACT, "both.py"):
+        stage = read_stage(config, {"ablations": ablation, **options})
+        assert (stage.cfg.model.neck.fusion, len(stage.chain)) == ("gate", 2)
+    summed = read_stage("gated.py", dict(ablations="fusion_sum.py"))
+    assert summed.settings == read_stage(COMPACT).settings
+
+
+def test_skipping_stage_3_leaves_the_experiments_own_stage_2():
+    skipped = read_stage(COMPACT, dict(ablations="skip_stage3.py"))
+    assert skipped.settings == read_stage(COMPACT).previous.settings
+
+
+def test_an_earlier_stage_can_be_trained_alone_with_the_ablation():
+    options = dict(ablations="table5_tocnn_without_objects.py")
+    first = read_stage(COMPACT, options).chain[0]
+    assert read_stage(COMPACT, options, 1).settings == first.settings
+    assert "ablations=table5_tocnn_without_objects.py" in first.arguments
+
+
 def test_an_option_outranks_an_ablation():
     stage = read_stage(COMPACT, {"ablations": "fusion_gate.py", "model.neck.fusion": "concat"})
     assert stage.cfg.model.neck.fusion == "concat"
@@ -93,6 +118,7 @@ def test_an_ablation_of_stage_1_is_tested_on_the_experiments_set(new_project):
     ("base", "ablation", "message"),
     [
         ("tocnn_compact_finetune.py", "table5_rcnn_text_only.py", "changes a stage 1"),
+        ("tocnn_compact_finetune.py", "table5_tocnn_without_objects.py", "has no stage 1"),
         ("tocnn_vgg16_stage1_svt.py", "fusion_gate.py", "changes a later stage"),
         (COMPACT, "tocnn_vgg16_stage3_svt.py", "is no ablation"),
         (COMPACT, "gate.py", "no such config"),

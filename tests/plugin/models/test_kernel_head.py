@@ -34,6 +34,12 @@ def test_decoding_the_targets_gives_the_label_back(angle):
     assert found == pytest.approx(corners_of(np.array([rectangle], dtype=float))[0], abs=2.5)
 
 
+@pytest.mark.parametrize(("length", "angle", "expected"), [(70, 0.06, 0), (240, 0.06, 0.06)])
+def test_a_slight_tilt_counts_only_over_a_long_text(length, angle, expected):
+    [found] = decoded(targets_of([[128, 120, length, 30, angle]]), WORD)
+    assert np.angle((found[1] - found[0]) @ [1, 1j]) == pytest.approx(expected, abs=0.01)
+
+
 def test_words_that_touch_stay_apart_and_their_line_is_one():
     targets = targets_of([[60, 50, 80, 20, 0], [140, 50, 80, 20, 0]], line=["7", "7"])
     assert len(decoded(targets, WORD)) == 2
