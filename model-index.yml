@@ -15,8 +15,8 @@ Models:
       - Task: Text Detection
         Dataset: MSRA-TD500
         Metrics:
-          hmean: 0.719
+          hmean: 0.833
       - Task: Text Detection
         Dataset: ICDAR 2015
         Metrics:
-          hmean: 0.672
+          hmean: 0.791
