@@ -17,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--stage1", type=Path, metavar="CHECKPOINT", help="default: the run beside the checkpoint's"
     )
     add("--level", choices=["word", "line"], default="word", help="for the compact model")
+    add("--threshold", type=confidence, metavar="SCORE", help="of text; default: the model's")
     add("--object-threshold", type=confidence, default=0.5, metavar="SCORE", help="default: 0.5")
 
 
@@ -32,7 +33,13 @@ def run(args: argparse.Namespace) -> None:
     stage = read_stage(args.config, options.overrides(args))
     with explaining_typos(args.config):
         view = look(
-            args.image, stage, args.checkpoint, args.stage1, args.level, args.object_threshold
+            args.image,
+            stage,
+            args.checkpoint,
+            args.stage1,
+            args.level,
+            args.threshold,
+            args.object_threshold,
         )
     save_image(out, view.drawn())
     print(*view.lines(), f"Wrote {out}", sep="\n")

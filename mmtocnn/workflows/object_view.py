@@ -74,13 +74,20 @@ class View:
 
 
 def look(
-    image: Path, stage: Stage, checkpoint: Path, stage1: Path | None, level: str, threshold: float
+    image: Path,
+    stage: Stage,
+    checkpoint: Path,
+    stage1: Path | None,
+    level: str,
+    threshold: float | None,
+    object_threshold: float,
 ) -> View:
     """Run stage 1, and a later stage twice.
 
     Args:
         stage1: its checkpoint, or None to look for the finished run that ``checkpoint`` came from.
-        threshold: the lowest score of an object.
+        threshold: the lowest score of a text, or None for the model's.
+        object_threshold: that of an object.
     """
     picture, first = Picture(image), stage.chain[0]
     if first.number != 1 or stage.number == 1:
@@ -91,11 +98,11 @@ def look(
     if not weights:
         raise InputError(f"{checkpoint}: its stage 1 was not found. Name it by --stage1.")
     instances = TrainedModel(first, weights).instances(picture)
-    instances = instances[(instances.scores >= threshold) & (instances.labels != TEXT_CLASS)]
+    instances = instances[(instances.scores >= object_threshold) & (instances.labels != TEXT_CLASS)]
     names = class_names(first.cfg.train_dataloader.dataset.get("object_classes", ()))
     texts = []
     for withheld in False, True:
         model.detector.backbone.withhold_objects = withheld
-        texts.append(TextDetector(level, model)(image).polygons)
+        texts.append(TextDetector(level, model, threshold)(image).polygons)
     classes = [names[label - 1] for label in instances.labels.tolist()]
     return View(picture, rectangles_of(instances).polygons, classes, *texts)

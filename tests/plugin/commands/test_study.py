@@ -54,7 +54,7 @@ def test_one_picture_shows_the_objects_and_the_text_without_them(fitted_project,
     uncut = "model.test_cfg.rcnn.score_thr=0 stage1_overrides.model.test_cfg.rcnn.score_thr=0.02"
     printed = command(
         "objects show test/images/1_000000.png shop.py work_dirs/shop/final.pth "
-        f"--object-threshold 0 --cfg-options {uncut}"
+        f"--threshold 0 --object-threshold 0 --cfg-options {uncut}"
     )
     assert "Stage 1's objects: none" not in printed
     assert "(0 lost, 0 new)" not in printed
