@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from mmtocnn.datasets.text_dataset import TEXT_CLASS
 from mmtocnn.formats.record import Record
+from mmtocnn.geometry.rectangles import BOX_CORNERS
 
 
 def place(
@@ -31,7 +32,7 @@ def place(
         groups.append((lines, np.full(len(lines), classes["line"]), dont_care))
         results["labelled_classes"].append(classes["line"])
     if record.objects and len(classes) > (2 if level else 1):
-        corners = record.objects.boxes[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 4, 2)
+        corners = record.objects.boxes[:, BOX_CORNERS]
         numbers = np.array([classes[name] for name in record.objects.classes], dtype=int)
         groups.append((moved(corners), numbers, record.objects.crowd))
     shapes, labels, dont_care = (np.concatenate(parts) for parts in zip(*groups, strict=True))

@@ -11,13 +11,14 @@ from mmtocnn.datasets.text_dataset import TEXT_CLASS
 from mmtocnn.errors import InputError
 from mmtocnn.evaluation import PROTOCOLS, best_threshold, evaluate
 from mmtocnn.formats.record import Record
+from mmtocnn.geometry.rectangles import BOX_CORNERS
 from mmtocnn.inference.kernels import Rectangles
 
 
 def rectangles_of(instances: Any) -> Rectangles:
     """A model's predicted instances: their ``polygons``, or else their upright boxes."""
     boxes, scores = instances.get("bboxes"), instances.get("scores")
-    corners = instances.get("polygons", boxes[:, [0, 1, 2, 1, 2, 3, 0, 3]]).reshape(-1, 4, 2)
+    corners = instances.get("polygons", boxes[:, BOX_CORNERS]).reshape(-1, 4, 2)
     return Rectangles(*(part.double().cpu().numpy() for part in (corners, scores)))
 
 

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mmtocnn.evaluation.comparison import Comparison
+from mmtocnn.evaluation.score import ratios_of
 
 _RESAMPLES = 2000
 
@@ -19,13 +20,6 @@ def tallies(comparison: Comparison, threshold: float | None) -> NDArray[np.float
         (labelled, comparison.cared),
     ]
     return np.stack([np.bincount(*column, minlength=count) for column in columns], axis=1)
-
-
-def ratios_of(sums: NDArray[np.float64]) -> NDArray[np.float64]:
-    """(..., 3) precision, recall and F of (..., 4) summed tallies."""
-    precision, recall = np.moveaxis(sums[..., ::2] / sums[..., 1::2].clip(min=1), -1, 0)
-    hmean = 2 * precision * recall / (precision + recall).clip(min=1e-12)
-    return np.stack([precision, recall, hmean], axis=-1)
 
 
 def difference_interval(ours: NDArray, theirs: NDArray) -> tuple[float, float]:

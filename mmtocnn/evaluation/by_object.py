@@ -10,6 +10,7 @@ from mmtocnn.evaluation.comparison import Comparison
 from mmtocnn.evaluation.overlaps import polygon_overlaps
 from mmtocnn.files import replacing
 from mmtocnn.formats.record import Record
+from mmtocnn.geometry.rectangles import BOX_CORNERS
 from mmtocnn.geometry.shapes import Shapes, gather_shapes
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
@@ -62,7 +63,7 @@ def _objects(labels: Sequence[Record]) -> tuple[Shapes, np.ndarray]:
     """Each object's box and class. A crowd is no one object."""
     single = [label.objects and label.objects.only(~label.objects.crowd) for label in labels]
     boxes = [objects.boxes if objects else np.empty((0, 4)) for objects in single]
-    shapes = gather_shapes([b[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 4, 2) for b in boxes])
+    shapes = gather_shapes([b[:, BOX_CORNERS] for b in boxes])
     return shapes, np.array([name for objects in single if objects for name in objects.classes])
 
 

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mmtocnn.evaluation.comparison import Comparison, Outcome
 from mmtocnn.formats.record import Record
@@ -76,9 +77,16 @@ def summarize(comparison: Comparison, outcome: Outcome) -> Score:
 
 def ratios(comparison: Comparison, outcome: Outcome) -> tuple[float, float, float]:
     """Precision, recall and their harmonic mean."""
-    precision = float(outcome.detection_credit.sum() / max(outcome.counted.sum(), 1))
-    recall = float(outcome.label_credit.sum() / max(comparison.cared.sum(), 1))
-    return precision, recall, 2 * precision * recall / (precision + recall) if recall else 0.0
+    parts = outcome.detection_credit, outcome.counted, outcome.label_credit, comparison.cared
+    precision, recall, hmean = ratios_of(np.array([part.sum() for part in parts], float)).tolist()
+    return precision, recall, hmean
+
+
+def ratios_of(sums: NDArray[np.float64]) -> NDArray[np.float64]:
+    """(..., 3) P, R and F of (..., 4) the detections' credit and count, and the labels'."""
+    precision, recall = np.moveaxis(sums[..., ::2] / sums[..., 1::2].clip(min=1), -1, 0)
+    hmean = 2 * precision * recall / (precision + recall).clip(min=1e-12)
+    return np.stack([precision, recall, hmean], axis=-1)
 
 
 def format_scores(scores: Mapping[str, Score]) -> str:

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mmtocnn.evaluation.bootstrap import difference_interval, ratios_of
+from mmtocnn.evaluation.bootstrap import difference_interval
+from mmtocnn.evaluation.score import ratios_of
 
 
 @dataclass(frozen=True)

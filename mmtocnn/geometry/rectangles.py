@@ -6,6 +6,9 @@ from numpy.typing import NDArray
 
 from mmtocnn.geometry.shapes import Shapes
 
+BOX_CORNERS = [[0, 1], [2, 1], [2, 3], [0, 3]]
+"""``boxes[:, BOX_CORNERS]`` turns (N, 4) x1, y1, x2, y2 into (N, 4, 2) corners, clockwise."""
+
 
 def enclosing_rectangles(shapes: Shapes) -> NDArray[np.float64]:
     """(N, 5) the smallest rectangle around each shape, whatever the order of its corners.

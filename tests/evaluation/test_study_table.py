@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from mmtocnn.evaluation import evaluate
-from mmtocnn.evaluation.bootstrap import difference_interval, ratios_of, tallies
+from mmtocnn.evaluation.bootstrap import difference_interval, tallies
 from mmtocnn.evaluation.comparison import Comparison
+from mmtocnn.evaluation.score import ratios_of
 from mmtocnn.evaluation.study_table import Runs, format_study, study_rows
 
 
