@@ -29,7 +29,7 @@ _SOURCE_KEYS = {*_READER_KEYS, "level", "repeat", "long_side"}
 def class_names(object_classes: str | Sequence[str]) -> tuple[str, ...]:
     """The names that a config's ``object_classes`` stands for."""
     if not isinstance(object_classes, str):
-        return tuple(object_classes)
+        return tuple(name for item in object_classes for name in _CLASS_LISTS.get(item, [item]))
     if object_classes not in _CLASS_LISTS:
         raise InputError(
             f"dataset.object_classes is {object_classes!r}. Use a list of names, or one "
@@ -55,7 +55,7 @@ class TextDataset(BaseDataset):
             the rest.
         val_fraction: the validation part's share of each set.
         object_classes: for stage 1, the classes that follow text: a list of names,
-            ``"ntu-utoi"`` for the paper's 42, or ``"coco"``.
+            ``"ntu-utoi"`` for the paper's 42, or ``"coco"``. A list may hold those two too.
         withhold: ``"objects"`` or ``"text"``, whose labels are dropped while their classes stay.
         kwargs: as for ``BaseDataset``, such as ``pipeline`` and ``indices``.
     """

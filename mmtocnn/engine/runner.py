@@ -162,6 +162,9 @@ class StageRunner(PortableRunner):
         count = (
             self.cfg.model.get("roi_head", self.cfg.model).get("bbox_head", {}).get("num_classes")
         )
+        if count and self.cfg.model.get("object_head"):
+            head = f"{head}.num_classes plus model.object_head"
+            count += self.cfg.model.object_head.num_classes
         if classes and count and len(classes) != count:
             raise InputError(
                 f"{self.cfg.filename}: model.{head}.num_classes is {count}, but the "

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from mmdet.models import SingleStageDetector
 from mmdet.registry import MODELS
+from mmdet.structures import DetDataSample
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
@@ -27,11 +28,16 @@ class CompactTOCNN(MixedPrecision, SingleStageDetector):
 
     Args:
         precision: ``"auto"``, ``"fp32"``, ``"bf16"`` or ``"fp16"``.
+        object_head: a ``KernelHead`` on the object branch's last map, which keeps the object
+            loss in stages 2 and 3. Its classes are the data set's ``object_classes``.
         kwargs: as for ``SingleStageDetector``. ``test_cfg.side`` fixes the long side.
     """
 
-    def __init__(self, precision: str = "auto", **kwargs: Any) -> None:
+    def __init__(
+        self, precision: str = "auto", object_head: dict | None = None, **kwargs: Any
+    ) -> None:
         super().__init__(**kwargs)
+        self.object_head = object_head and MODELS.build(object_head)
         self.precision = precision
         self.to(memory_format=torch.channels_last)
         use_fast_depthwise(self)
@@ -44,6 +50,18 @@ class CompactTOCNN(MixedPrecision, SingleStageDetector):
         with self._autocast(inputs):
             inputs = inputs.contiguous(memory_format=torch.channels_last)
             return super().forward(inputs, data_samples, mode)
+
+    def loss(self, batch_inputs: Tensor, batch_data_samples: list[DetDataSample]) -> dict:
+        """The text's losses, and the objects' if there is a head for them."""
+        if not self.object_head:
+            return super().loss(batch_inputs, batch_data_samples)
+        maps, first_object = self.backbone(batch_inputs), self.bbox_head.num_classes
+        text = [_classes_from(s, 0, first_object, s.metainfo) for s in batch_data_samples]
+        count = self.object_head.num_classes
+        objects = [_classes_from(s, first_object, count, {}) for s in batch_data_samples]
+        losses = self.object_head.loss(maps[-1:], objects)
+        losses = {f"object_{name}": value for name, value in losses.items()}
+        return self.bbox_head.loss(self.neck(maps), text) | losses
 
     @property
     def searches(self) -> bool:
@@ -66,6 +84,17 @@ class CompactTOCNN(MixedPrecision, SingleStageDetector):
         return data["data_samples"]
 
     val_step = test_step
+
+
+def _classes_from(sample: DetDataSample, first: int, count: int, metainfo: dict) -> DetDataSample:
+    """A sample with the labels of ``count`` classes alone, numbered from 0."""
+    part = DetDataSample(metainfo=metainfo)
+    for name in "gt_instances", "ignored_instances":
+        labels = sample.get(name).labels
+        kept = sample.get(name)[(labels >= first) & (labels < first + count)]
+        kept.labels = kept.labels - first
+        setattr(part, name, kept)
+    return part
 
 
 class FromPixels(nn.Module):

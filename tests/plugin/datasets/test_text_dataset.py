@@ -136,3 +136,10 @@ def test_lighting_moves_no_edge_and_keeps_it_visible():
     rows = [RandomLighting(blur=0.5)(dict(img=image))["img"][8].mean(axis=1) for _ in range(50)]
     assert all(abs(np.diff(row)).argmax() == 15 and np.ptp(row) > 80 for row in rows)
     assert 0 < sum(row[0] > row[-1] for row in rows) < 15
+
+
+def test_a_list_of_object_classes_may_name_the_shipped_lists(untrained):
+    labels = str(untrained / "train/labels.json")
+    classes = TextDataset(labels, object_classes=["ntu-utoi", "coco", "kiosk"]).classes
+    assert len(classes) == 1 + 42 + 80 + 1
+    assert (classes[1], classes[43], classes[-1]) == ("Animals", "person", "kiosk")

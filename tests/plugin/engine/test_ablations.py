@@ -56,7 +56,8 @@ def test_the_table_names_every_ablation():
 
 @pytest.mark.parametrize("name", sorted(path.name for path in SHIPPED.glob("ablations/*.py")))
 def test_applied_to_its_own_base_an_ablation_is_itself(name):
-    applied = read_stage("tocnn_vgg16_stage3_td500.py", dict(ablations=name))
+    base = "tocnn_compact_stage3_photos.py" if "remedy" in name else "tocnn_vgg16_stage3_td500.py"
+    applied = read_stage(base, dict(ablations=name))
     assert applied.settings == read_stage(name).settings
     assert Path(name).stem in applied.name
 
