@@ -6,7 +6,7 @@ model = dict(bbox_head=dict(num_classes=1 + 42 + 80))
 train_dataloader = dict(
     dataset=dict(
         labels=[
-            *_base_.train_dataloader.dataset.labels,  # noqa: F821
+            *_base_.train_dataloader.dataset.labels,
             dict(labels="data/coco/instances.json", repeat=2, long_side=(320, 800)),
         ],
         object_classes=["ntu-utoi", "coco"],
