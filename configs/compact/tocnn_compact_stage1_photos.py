@@ -19,4 +19,7 @@ train_dataloader = dict(
         ],
     )
 )
+optim_wrapper = dict(
+    optimizer=dict(lr=2e-4), paramwise_cfg=dict(custom_keys=dict(bbox_head=dict(lr_mult=20)))
+)
 train_cfg = dict(max_iters=1600)

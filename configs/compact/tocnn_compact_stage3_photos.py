@@ -19,4 +19,7 @@ train_dataloader = dict(
         ]
     )
 )
+# In so few steps the new layers need a higher rate than the branches from ImageNet can bear.
+_faster = dict(neck=dict(lr_mult=5), bbox_head=dict(lr_mult=25), object_head=dict(lr_mult=10))
+optim_wrapper = dict(optimizer=dict(lr=4e-4), paramwise_cfg=dict(custom_keys=_faster))
 train_cfg = dict(max_iters=700)
