@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,13 @@ _PACKAGE = Path(mmtocnn.__file__).parent
 _PACKAGED = _PACKAGE / ".mim" / "configs"
 SHIPPED = _PACKAGED if _PACKAGED.is_dir() else _PACKAGE.parent / "configs"
 SHIPPED_PREFIX = "mmtocnn::"
+# Not the shortest names, such as model and stage, to which a user's own variables come near.
+_SETTINGS = (
+    *(f"{use}_{part}" for use in ("train", "val", "test") for part in ("dataloader", "cfg")),
+    *("val_evaluator", "test_evaluator", "optim_wrapper", "param_scheduler", "auto_scale_lr"),
+    *("default_hooks", "custom_hooks", "randomness", "load_from", "work_dir", "ablations"),
+    *("stage1_config", "stage1_overrides", "stage2_overrides"),
+)
 
 
 def find_config(name: Path | str, beside: Path = Path()) -> Path:
@@ -58,7 +66,23 @@ def explaining_typos(config: str) -> Iterator[None]:
             r"__init__\(\) got an unexpected keyword| is not in the .* registry", cause
         ):
             raise
-        raise InputError(f"{config}: {cause.split('. ')[0]}. Check the spelling.") from error
+        raise InputError(
+            f"{config}: {cause.split('. ')[0]}. Check the spelling, and that the setting is for "
+            "this kind of model."
+        ) from error
+
+
+def check_names(cfg: Config) -> None:
+    """Refuse a top-level name that is nearly a setting's, since nothing would read it."""
+    for name in cfg:
+        # A setting's name with more after it, such as val_dataloader_b, is a variable.
+        is_variable = re.match(rf"_|({'|'.join(_SETTINGS)})[_0-9]", name)
+        near = get_close_matches(name, _SETTINGS, n=1, cutoff=0.85)
+        if near and name not in _SETTINGS and not is_variable:
+            raise InputError(
+                f"{cfg.filename}: {name} is no setting, and would be ignored. Write {near[0]}, or "
+                "start the name with _ if it is a variable of your own."
+            )
 
 
 def accept_shipped_bases() -> None:

@@ -134,7 +134,7 @@ class TextDataset(BaseDataset):
         found = {name for record in records if record.objects for name in record.objects.classes}
         if not found:
             raise InputError(
-                f"{place}: has no object labels, which stage 1 learns from. Make them with: "
+                f"{place}: has no object labels, and dataset.object_classes asks for them. Run: "
                 "mmtocnn data label-objects LABELS OUT.json, and give OUT.json as the labels."
             )
         if unknown := sorted(found - set(self.object_classes)):

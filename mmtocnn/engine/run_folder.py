@@ -1,5 +1,6 @@
 """A run's folder: which checkpoints it holds, and finding the run that a stage needs."""
 
+import glob
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -48,6 +49,11 @@ class RunFolder:
                 print_log(f"{path} cannot be read, so the one before is used.", "current")
         return Checkpoint.read(steps[0]) if steps else None
 
+    def beside(self) -> list["RunFolder"]:
+        """The folders that ``fit`` made for other runs under this name."""
+        paths = self.path.parent.glob(f"{glob.escape(self.path.name)}-{'[0-9a-f]' * 6}")
+        return [RunFolder(path) for path in sorted(paths)]
+
     def prune(self, keep: int) -> None:
         """Delete all but the newest ``keep`` steps, and whatever a kill left half written."""
         steps = self.steps()
@@ -80,6 +86,20 @@ def mismatch(checkpoint: Checkpoint, stage: Stage) -> str | None:
             if step.inputs_digest not in (None, checkpoint.meta["inputs"].get(step.number)):
                 return f"labels, or a load_from file, that have changed since (stage {step.number})"
     return None
+
+
+def refuse_superseded(checkpoint: Checkpoint, stage: Stage) -> None:
+    """Stop if the config has changed since this run, and ``fit`` has finished a later one."""
+    path = checkpoint.path
+    if path.name != _FINAL:
+        return
+    finals = (folder.final for folder in RunFolder(path.parent).beside() if folder.final.exists())
+    newest = max((path, *finals), key=lambda final: final.stat().st_mtime_ns)
+    if newest != path and (why := mismatch(checkpoint, stage)):
+        raise InputError(
+            f"{path}: was trained with {why}. The newest run is {newest}: name that one, or "
+            "rename the older one's folder to use it all the same."
+        )
 
 
 def find_finished(stage: Stage, roots: Iterable[Path]) -> Checkpoint | None:

@@ -15,7 +15,7 @@ from mmdet.registry import DATASETS, MODELS
 from mmengine.config import Config
 from mmengine.registry import DefaultScope
 
-from mmtocnn.compat.configs import find_config, read_config
+from mmtocnn.compat.configs import check_names, find_config, read_config
 from mmtocnn.engine.ablations import read_ablations
 from mmtocnn.engine.checkpoints import checkpoint_file
 from mmtocnn.errors import InputError, MissingData
@@ -92,6 +92,7 @@ class Stage:
             stage = replace(stage, cfg=ablation.applied([s.cfg for s in stage.chain], others))
             if stage.number != cfg.stage:
                 others = {}  # They were for the stage that has been cut off.
+        check_names(stage.cfg)
         return replace(stage, name="_".join([stage.name, *(a.path.stem for a in asked)]))
 
     @property

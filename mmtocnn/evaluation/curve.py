@@ -13,6 +13,8 @@ from mmtocnn.formats.record import Record
 MAX_POINTS = 200
 PLATEAU = 0.99
 """An F of at least this share of the best is taken to be as good as the best."""
+UNCHOSEN = 0.5
+"""The threshold where there is nothing to choose one by."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +48,7 @@ def best_threshold(labels: Sequence[Record], results: Sequence[Record], protocol
     """
     curve = precision_recall_curve(labels, results, protocol)
     if not curve.hmean.any():
-        return 0.5
+        return UNCHOSEN
     peak = curve.hmean.argmax()
     worse = np.flatnonzero(curve.hmean < PLATEAU * curve.hmean[peak])
     below, above = worse[worse < peak], worse[worse > peak]

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from mmtocnn.evaluation.bootstrap import difference_interval
 from mmtocnn.evaluation.score import ratios_of
 
+_FEWEST_IMAGES = 20  # Resamples of fewer vary too little, and the interval would be too narrow.
+
 
 @dataclass(frozen=True)
 class Runs:
@@ -41,7 +43,8 @@ def study_rows(experiments: Sequence[Runs]) -> list[dict[str, Any]]:
         )
         if rows and runs.basis == first.basis:
             row["difference"] = row["hmean"] - rows[0]["hmean"]
-            row["interval"] = difference_interval(runs.tallies, first.tallies)
+            if runs.tallies.shape[1] >= _FEWEST_IMAGES:
+                row["interval"] = difference_interval(runs.tallies, first.tallies)
         rows.append(row)
     return rows
 
@@ -56,8 +59,9 @@ def format_study(rows: Sequence[dict[str, Any]]) -> str:
         cells = [row["experiment"].replace("|", r"\|")]
         cells += [f"{row[key]:.3f}" for key in ("precision", "recall", "hmean")]
         cells.append("" if row["deviation"] is None else f"{row['deviation']:.3f}")
-        if row["interval"]:
-            cells += [f"{row['difference']:+.3f}", "{:+.3f} to {:+.3f}".format(*row["interval"])]
+        if row["difference"] is not None:
+            ends = " to ".join(f"{end:+.3f}" for end in row["interval"] or ())
+            cells += [f"{row['difference']:+.3f}", ends or "too few images"]
         else:
             cells += ["" if row is rows[0] else "other labels or protocol", ""]
         lines.append(f"| {' | '.join(cells)} |")

@@ -15,6 +15,7 @@ from onnxruntime import quantization
 
 from mmtocnn.engine.checkpoints import FORMAT as CHECKPOINT_FORMAT
 from mmtocnn.engine.checkpoints import Checkpoint
+from mmtocnn.engine.run_folder import refuse_superseded
 from mmtocnn.engine.stages import Stage
 from mmtocnn.errors import InputError
 from mmtocnn.files import replacing
@@ -35,7 +36,9 @@ def export(stage: Stage, checkpoint: Path, path: Path, quantise: bool = True) ->
     """
     if path.suffix not in (".onnx", ".safetensors"):
         raise InputError(f"{path}: end the name in .onnx or .safetensors.")
-    model = TrainedModel(stage, Checkpoint.read(checkpoint))
+    weights = Checkpoint.read(checkpoint)
+    refuse_superseded(weights, stage)
+    model = TrainedModel(stage, weights)
     if not model.is_compact:
         raise InputError(
             f"{stage.cfg.filename}: only stages 2 and 3 of the compact model can be exported. "

@@ -18,7 +18,7 @@ from mmtocnn.evaluation.bootstrap import tallies
 from mmtocnn.evaluation.comparison import Comparison
 from mmtocnn.evaluation.study_table import Runs, format_study, study_rows
 from mmtocnn.files import replacing
-from mmtocnn.workflows.fit import pending_stages, train_stages
+from mmtocnn.workflows.fit import check_data, train_stages
 from mmtocnn.workflows.test import Outputs, score_checkpoint
 from mmtocnn.workflows.train import read_stage
 
@@ -101,12 +101,10 @@ def _check(stage: Stage, root: Path, uses: Sequence[str]) -> None:
             f"{stage.name}: its stage 1 has another object branch than the stage that follows. "
             "Use a stage1_config of the same model."
         )
-    for step in pending_stages(stage, root)[0]:
-        step.build_dataset("train")
     for use in uses:
         if not stage.cfg.get(f"{use}_dataloader"):
             raise InputError(f"{stage.file}: has no {use}_dataloader, so it cannot be compared.")
-        stage.build_dataset(use)
+    check_data(stage, root, uses)
 
 
 def _runs(name: str, scores: Sequence[dict]) -> Runs:

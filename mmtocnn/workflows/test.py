@@ -20,6 +20,7 @@ from mmtocnn.evaluation import (
     write_curve,
     write_report,
 )
+from mmtocnn.evaluation.curve import UNCHOSEN
 from mmtocnn.evaluation.curve_file import CURVE_SUFFIXES
 from mmtocnn.evaluation.report import REPORT_SUFFIXES
 from mmtocnn.files import replacing
@@ -96,6 +97,8 @@ def score_checkpoint(
         assert threshold is not None
         part = "validation" if on_validation else "test"
         origin = "as given" if given else "chosen on validation data"
+        if not given and threshold == UNCHOSEN:
+            origin = "the default, since no validation label was found"
         print(f"\n{len(metric.labels)} {part} images, threshold {threshold:.3f} ({origin})")
         _write(metric, threshold, Path(runner.log_dir), outputs)
         scored.append((metric, threshold))

@@ -36,9 +36,9 @@ def _read(path: Path, overrides: Mapping[str, Any]) -> Stage:
     return Stage.of(read_config(path, merged), overrides)
 
 
-def default_work_dir(stage: Stage) -> Path:
-    """The config's ``work_dir``, or else the stage's name under ``work_dirs``."""
-    return Path(stage.cfg.get("work_dir") or WORK_DIRS / stage.name)
+def default_work_dir(stage: Stage, root: Path = WORK_DIRS) -> Path:
+    """The config's ``work_dir``, or else the stage's name under ``root``."""
+    return Path(stage.cfg.get("work_dir") or root / stage.name)
 
 
 def train(

@@ -18,12 +18,11 @@ from mmtocnn.engine.checkpoints import Checkpoint
 from mmtocnn.engine.metric import text_of
 from mmtocnn.engine.stages import Stage
 from mmtocnn.errors import InputError
+from mmtocnn.evaluation.curve import UNCHOSEN
 from mmtocnn.images import Picture
 from mmtocnn.inference.kernels import Rectangles
 from mmtocnn.models import CompactTOCNN
 from mmtocnn.workflows.train import read_stage
-
-_UNCHOSEN_THRESHOLD = 0.5
 
 
 def load_model(config: Path | str, checkpoint: Path | str) -> "TrainedModel":
@@ -49,7 +48,7 @@ class TrainedModel:
         checkpoint.load_into(self.detector)
         self.detector.to(get_device()).eval()
         self.stage, self._lock = stage, Lock()
-        self.threshold: float = checkpoint.meta.get("threshold") or _UNCHOSEN_THRESHOLD
+        self.threshold: float = checkpoint.meta.get("threshold") or UNCHOSEN
 
     @property
     def is_compact(self) -> bool:

@@ -34,10 +34,15 @@ def test_the_interval_is_that_of_paired_shares():
 
 
 def test_the_table_gives_mean_and_spread_and_compares_only_like_with_like():
-    first = Runs("a", "set", one_word_each([[1, 1, 0, 0], [1, 1, 1, 1]]))
+    first = Runs("a", "set", one_word_each([[1, 1, 0, 0] * 5, [1, 1, 1, 1] * 5]))
     rows = study_rows([first, Runs("b", "set", first.tallies), Runs("c", "other", first.tallies)])
     assert format_study(rows).splitlines()[2:] == [
         "| a | 0.750 | 0.750 | 0.750 | 0.354 |  |  |",
         "| b | 0.750 | 0.750 | 0.750 | 0.354 | +0.000 | +0.000 to +0.000 |",
         "| c | 0.750 | 0.750 | 0.750 | 0.354 | other labels or protocol |  |",
     ]
+
+
+def test_one_image_gives_a_difference_and_no_interval():
+    rows = study_rows([Runs("a", "set", one_word_each([0])), Runs("b", "set", one_word_each([1]))])
+    assert format_study(rows).endswith("| +1.000 | too few images |")

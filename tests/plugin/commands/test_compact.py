@@ -69,6 +69,20 @@ def test_the_shipped_weights_tune_export_and_detect(new_project, command, pages,
     assert counts[0] == pytest.approx(counts[1], rel=0.15)
 
 
+def test_a_run_that_a_later_fit_replaced_is_not_exported_by_mistake(new_project, command):
+    config = f'_base_ = "mmtocnn::compact/tocnn_compact_finetune.py"\n{DATA}'
+    Path("mine.py").write_text(config.replace("max_iters=3", "max_iters=1"))
+    command("fit mine.py")
+    Path("mine.py").write_text(config.replace("max_iters=3", "max_iters=2"))
+    printed = command("fit mine.py")
+    assert "max_iters is 1 there and 2 here" in printed
+    newer, older = printed.split()[-1], "work_dirs/mine/final.pth"
+    assert Path(newer).parent.name in command(f"export mine.py {older} a.safetensors", status=1)
+    assert not Path("a.safetensors").exists()
+    command(f"export mine.py {newer} a.safetensors")
+    command(f"export mine.py {older} b.safetensors --cfg-options train_cfg.max_iters=1")
+
+
 def test_an_export_gives_pytorchs_maps_at_other_sizes(tmp_path, pages):
     assert main(["export", *SHIPPED.split(), str(tmp_path / "a.onnx"), "--fp32"]) == 0
     exported, trained = ExportedModel(tmp_path / "a.onnx"), load_model(*SHIPPED.split())

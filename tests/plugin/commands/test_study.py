@@ -31,7 +31,7 @@ def test_a_study_shares_stages_resumes_and_reports(fitted_project, command):
         "fusion_sum, stage 1",
         "fusion_gate",
     ]
-    assert all(row["interval"] for row in rows[1:])
+    assert all(row["difference"] is not None for row in rows[1:])
     scored = command(f"score test/labels.json {rows[3]['detections'][1]} --protocol upright --json")
     assert rows[3]["hmean_by_seed"][1] == pytest.approx(json.loads(scored)["hmean"])
     last = Checkpoint.read(Path(rows[3]["detections"][1]).with_name("final.pth"))

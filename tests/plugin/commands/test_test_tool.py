@@ -28,12 +28,17 @@ def threshold_chosen_on(monkeypatch):
     return names
 
 
-def test_the_threshold_comes_with_the_model(fitted_project, command, threshold_chosen_on):
+@pytest.mark.parametrize(
+    ("threshold", "origin"), [(0.375, "chosen on validation data"), (0.5, "the default")]
+)
+def test_the_threshold_comes_with_the_model(
+    fitted_project, command, threshold_chosen_on, threshold, origin
+):
     content = torch.load("work_dirs/shop/final.pth")
-    content["meta"]["threshold"] = 0.375
+    content["meta"]["threshold"] = threshold
     torch.save(content, "work_dirs/shop/final.pth")
     shutil.rmtree("train")
-    assert "3 test images, threshold 0.375 (chosen on validation data)" in command(TEST)
+    assert f"3 test images, threshold {threshold:.3f} ({origin}" in command(TEST)
     assert threshold_chosen_on == []
 
 

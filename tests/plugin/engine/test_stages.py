@@ -9,6 +9,7 @@ from mmdet.registry import RUNNERS
 from mmengine.config import Config
 
 from mmtocnn.compat.configs import SHIPPED
+from mmtocnn.errors import InputError
 from mmtocnn.workflows.train import read_stage
 
 CONFIGS = sorted(path.name for path in SHIPPED.glob("[a-z]*/*.py"))
@@ -199,3 +200,32 @@ def test_fit_finds_a_missing_test_set_before_it_trains(new_project, command):
 def test_a_broken_config_gets_a_message(new_project, command, text, message):
     Path("bad.py").write_text(text)
     assert message in command("train bad.py", status=1)
+
+
+@pytest.mark.parametrize(
+    ("option", "meant"),
+    [
+        ("train_config.max_iters", "train_cfg"),
+        ("stage1_override.train_cfg.max_iters", "stage1_overrides"),
+        ("stage1_overrides.train_loader.batch_size", "train_dataloader"),
+        ("ablation", "ablations"),
+    ],
+)
+def test_a_misspelt_setting_is_not_ignored(option, meant):
+    with pytest.raises(InputError, match=f"Write {meant},"):
+        assert read_stage("tocnn_vgg16_stage3_td500.py", {option: 5}).chain
+
+
+def test_a_configs_own_variables_are_not_taken_for_misspellings():
+    names = "train_pipeline train_dataset val_dataloader2 val_dataloader_b _train_cfg stages"
+    options = dict.fromkeys(names.split(), 5)
+    stage = read_stage("tocnn_vgg16_stage3_td500.py", options)
+    assert stage.settings == read_stage("tocnn_vgg16_stage3_td500.py").settings
+
+
+def test_missing_data_names_the_stage_and_the_loader_before_any_run(new_project, command):
+    printed = command(
+        "fit shop.py --cfg-options stage1_overrides.val_dataloader.dataset.labels=x", 1
+    )
+    assert "Stage 1 reads it through val_dataloader" in printed
+    assert not Path("work_dirs").exists()
