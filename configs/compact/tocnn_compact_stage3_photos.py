@@ -1,4 +1,4 @@
-"""The compact model for ablations: photographs alone, and ten CPU minutes for all three stages."""
+"""The compact model for ablations: photographs alone, and nine CPU minutes for all three stages."""
 
 _base_ = "tocnn_compact_stage3_mixed.py"
 

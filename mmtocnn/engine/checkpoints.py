@@ -1,5 +1,6 @@
 """Our checkpoint format, and putting a checkpoint's weights into a model."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +16,8 @@ from mmtocnn.files import replacing
 from mmtocnn.models.pretrained import read_safetensors
 
 FORMAT = 1
-_NECK_BLOCKS = "neck.blocks."
+# Untrained, the neck's residual blocks and gates hand their input on as it is.
+_NEUTRAL_PARTS = (r"neck\.blocks\.", r"neck\.joins\.\d+\.gate\.")
 
 
 def checkpoint_file(name: Path | str) -> Path:
@@ -71,8 +73,9 @@ class Checkpoint:
         """Fill every weight of ``model`` whose name starts with ``prefix``, or refuse."""
         found = _under(self.content.get("state_dict", self.content), prefix)
         wanted = _under(model.state_dict(), prefix)
-        if not _under(found, _NECK_BLOCKS):  # Untrained, they hand their input on as it is.
-            wanted = {n: value for n, value in wanted.items() if not n.startswith(_NECK_BLOCKS)}
+        for part in map(re.compile, _NEUTRAL_PARTS):
+            if not any(map(part.match, found)):
+                wanted = {name: value for name, value in wanted.items() if not part.match(name)}
         faults = [f"{name} is missing" for name in wanted if name not in found]
         for name, value in found.items():
             if name not in wanted:

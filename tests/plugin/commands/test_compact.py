@@ -111,6 +111,14 @@ def test_a_checkpoint_from_a_neck_without_blocks_gives_the_maps_that_it_gave(tmp
         load_model("tocnn_compact_finetune.py", tmp_path / "b.pth")
 
 
+def test_weights_without_a_gate_give_the_same_maps_with_one():
+    summed = load_model(*SHIPPED.split()).detector
+    gated = load_model("remedy_gate_on_shipped.py", SHIPPED.split()[1]).detector
+    assert len(gated.state_dict()) > len(summed.state_dict())
+    image = torch.randn(1, 3, 64, 96)
+    assert torch.equal(gated(image), summed(image))
+
+
 def test_a_vgg_checkpoint_detects_what_its_test_found(fitted_project, command):
     # Six steps of training may leave every score under the model's own cut.
     uncut = "model = dict(test_cfg=dict(rcnn=dict(score_thr=0.0)))"

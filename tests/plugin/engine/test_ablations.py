@@ -1,5 +1,6 @@
 """Every shipped experiment can be trained, and an ablation carries over to another."""
 
+import runpy
 from pathlib import Path
 
 import pytest
@@ -56,7 +57,8 @@ def test_the_table_names_every_ablation():
 
 @pytest.mark.parametrize("name", sorted(path.name for path in SHIPPED.glob("ablations/*.py")))
 def test_applied_to_its_own_base_an_ablation_is_itself(name):
-    base = "tocnn_compact_stage3_photos.py" if "remedy" in name else "tocnn_vgg16_stage3_td500.py"
+    base = runpy.run_path(SHIPPED / "ablations" / name)["_base_"]
+    base = Path(base).name if "compact" in base else "tocnn_vgg16_stage3_td500.py"
     applied = read_stage(base, dict(ablations=name))
     assert applied.settings == read_stage(name).settings
     assert Path(name).stem in applied.name
