@@ -3,6 +3,7 @@
 import warnings
 from importlib import import_module
 
+from mmtocnn.compat.python import restore_find_loader
 from mmtocnn.errors import InputError
 
 _PLUGIN_NEEDS = ("filelock", "huggingface_hub", "safetensors")
@@ -10,6 +11,7 @@ _PLUGIN_NEEDS = ("filelock", "huggingface_hub", "safetensors")
 
 def import_stack() -> None:
     """Import OpenCV, PyTorch and MMDetection, standing in for mmcv's operators if need be."""
+    restore_find_loader()
     try:
         # The stack's notices about its own use of old interfaces are nothing a user can act on.
         with warnings.catch_warnings():
