@@ -11,8 +11,8 @@ import mmtocnn.plugin  # noqa: F401
 from mmengine.hooks import Hook
 
 from mmtocnn.engine import StageRunner
+from mmtocnn.experiments.train import read_stage
 from mmtocnn.scenes import write_scenes
-from mmtocnn.workflows.train import read_stage
 
 
 class PrintMemory(Hook):

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Any
 from mmtocnn.errors import InputError
 
 if TYPE_CHECKING:
+    from mmtocnn.experiments.trained import load_model as load_model
     from mmtocnn.inference.detector import TextDetector
     from mmtocnn.inference.found import FoundText
-    from mmtocnn.workflows.trained import load_model as load_model
 
 __version__ = "0.1.0"
 __all__ = ["FoundText", "InputError", "TextDetector"]
@@ -23,7 +23,7 @@ __all__ = ["FoundText", "InputError", "TextDetector"]
 _LOADED_ON_USE = {
     "FoundText": "inference.found",
     "TextDetector": "inference.detector",
-    "load_model": "workflows.trained",
+    "load_model": "experiments.trained",
 }
 
 

@@ -4,9 +4,9 @@ import argparse
 
 from mmtocnn.cli.labelled_set import add_set, read_set
 from mmtocnn.errors import InputError
+from mmtocnn.experiments.anchors import fragment, scaled_boxes
 from mmtocnn.formats import check_records
 from mmtocnn.geometry.anchors import fit_anchors
-from mmtocnn.workflows.anchors import fragment, scaled_boxes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

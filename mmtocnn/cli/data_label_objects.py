@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from mmtocnn.workflows.label_objects import label_objects, load_detector
+    from mmtocnn.pseudo_labels.labelling import label_objects, load_detector
 
     _, records, faults = read_set(args)
     faults.raise_any()

@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
     if bool(args.config) != (model.suffix in (".pth", ".safetensors")):
         raise InputError(f"{model}: --config goes with a checkpoint as --model. Give both.")
     if args.config:
-        from mmtocnn.workflows.trained import load_model
+        from mmtocnn.experiments.trained import load_model
 
         model = load_model(args.config, model)
     detector = TextDetector(args.level, model, args.threshold, args.side, args.threads)

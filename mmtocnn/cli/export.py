@@ -15,11 +15,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from mmtocnn.workflows.train import read_stage
+    from mmtocnn.experiments.train import read_stage
 
     # isort: split
     from mmtocnn.compat.configs import explaining_typos
-    from mmtocnn.workflows.export import export
+    from mmtocnn.experiments.export import export
 
     with explaining_typos(args.config):
         stage = read_stage(args.config, options.overrides(args))

@@ -16,9 +16,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from mmtocnn.compat.configs import explaining_typos
-    from mmtocnn.workflows.fit import fit
-    from mmtocnn.workflows.test import Outputs
-    from mmtocnn.workflows.train import read_stage
+    from mmtocnn.experiments.fit import fit
+    from mmtocnn.experiments.test import Outputs
+    from mmtocnn.experiments.train import read_stage
 
     stage = read_stage(args.config, options.overrides(args))
     with explaining_typos(args.config):

@@ -23,9 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from mmtocnn.compat.configs import explaining_typos
+    from mmtocnn.experiments.object_view import look
+    from mmtocnn.experiments.train import read_stage
     from mmtocnn.images import save_image
-    from mmtocnn.workflows.object_view import look
-    from mmtocnn.workflows.train import read_stage
 
     out = args.out or Path(f"{args.image.stem}.objects.png")
     if out.exists() and out.samefile(args.image):

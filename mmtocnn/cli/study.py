@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from mmtocnn.workflows.study import plan, run_study
+    from mmtocnn.experiments.study import plan, run_study
 
     experiments = plan(args.configs, args.seeds, args.on, options.overrides(args), args.stages)
     tables = run_study(experiments, args.work_dir, ["val"] if args.val else ["val", "test"])

@@ -27,8 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from mmtocnn.compat.configs import explaining_typos
-    from mmtocnn.workflows.test import Outputs, other_test_set, score_checkpoint
-    from mmtocnn.workflows.train import read_stage
+    from mmtocnn.experiments.test import Outputs, other_test_set, score_checkpoint
+    from mmtocnn.experiments.train import read_stage
 
     outputs = Outputs(args.out, args.show_dir, args.report, args.curve)
     overrides = options.overrides(args) | (other_test_set(args.on) if args.on else {})

@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from mmtocnn.compat.configs import explaining_typos
-    from mmtocnn.workflows.train import read_stage, train
+    from mmtocnn.experiments.train import read_stage, train
 
     overrides = options.overrides(args)
     if args.amp:

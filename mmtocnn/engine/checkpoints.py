@@ -13,7 +13,7 @@ from mmtocnn.compat.checkpoints import read_checkpoint
 from mmtocnn.compat.configs import SHIPPED_PREFIX
 from mmtocnn.errors import InputError
 from mmtocnn.files import replacing
-from mmtocnn.models.pretrained import read_safetensors
+from mmtocnn.models.backbones.pretrained import read_safetensors
 
 FORMAT = 1
 # Untrained, the neck's residual blocks and gates hand their input on as it is.

@@ -18,9 +18,9 @@ from mmtocnn.compat.runner import PortableRunner
 from mmtocnn.engine.checkpoints import FORMAT, Checkpoint
 from mmtocnn.engine.memory import reuse_freed_memory
 from mmtocnn.engine.metric import TextMetric
-from mmtocnn.engine.run_folder import WORK_DIRS, RunFolder, mismatch, require_previous
-from mmtocnn.engine.stages import Stage
 from mmtocnn.errors import InputError
+from mmtocnn.experiments.run_folder import WORK_DIRS, RunFolder, mismatch, require_previous
+from mmtocnn.experiments.stages import Stage
 
 _OBJECT_BRANCH = "backbone.object_branch."
 _GPU_WORKERS = 4

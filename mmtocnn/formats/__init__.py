@@ -6,12 +6,12 @@
 """
 
 from mmtocnn.formats.checks import check_records
-from mmtocnn.formats.coco_writer import write_coco
 from mmtocnn.formats.data_sets import locate
-from mmtocnn.formats.icdar2015_writer import write_icdar2015
 from mmtocnn.formats.reading import read_labels
 from mmtocnn.formats.recognition import FORMATS
 from mmtocnn.formats.record import Objects, Record
+from mmtocnn.formats.writers.coco import write_coco
+from mmtocnn.formats.writers.icdar2015 import write_icdar2015
 
 __all__ = [
     "FORMATS",

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from mmtocnn.errors import InputError
-from mmtocnn.formats import coco
 from mmtocnn.formats.draft import DraftSet, Format
 from mmtocnn.formats.faults import Faults
 from mmtocnn.formats.joining import join_objects
 from mmtocnn.formats.label_files import LabelFile, label_files
+from mmtocnn.formats.readers import coco
 from mmtocnn.formats.recognition import choose
 from mmtocnn.formats.record import Record
 

@@ -3,7 +3,10 @@
 from pathlib import Path
 
 from mmtocnn.errors import InputError
-from mmtocnn.formats import (
+from mmtocnn.formats.draft import Format
+from mmtocnn.formats.faults import Faults
+from mmtocnn.formats.label_files import LABEL_SUFFIXES, LabelFile
+from mmtocnn.formats.readers import (
     coco,
     coco_text,
     icdar2013,
@@ -15,9 +18,6 @@ from mmtocnn.formats import (
     td500,
     yolo,
 )
-from mmtocnn.formats.draft import Format
-from mmtocnn.formats.faults import Faults
-from mmtocnn.formats.label_files import LABEL_SUFFIXES, LabelFile
 
 _MODULES = (td500, icdar2015, icdar2013, svt, coco_text, coco, mmocr, paddleocr, labelme, yolo)
 FORMATS: dict[str, Format] = {module.FORMAT.name: module.FORMAT for module in _MODULES}

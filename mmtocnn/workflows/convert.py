@@ -7,7 +7,7 @@ from mmtocnn.errors import InputError
 from mmtocnn.formats import Record, write_coco, write_icdar2015
 from mmtocnn.formats.checks import find_faults, sound_part
 from mmtocnn.formats.faults import Faults
-from mmtocnn.formats.icdar2015_writer import beyond_four_corners
+from mmtocnn.formats.writers.icdar2015 import beyond_four_corners
 
 WRITERS = {"coco": write_coco, "icdar2015": write_icdar2015}
 

@@ -13,8 +13,8 @@ from tqdm import tqdm
 from mmtocnn.errors import InputError
 from mmtocnn.files import replacing
 from mmtocnn.formats.record import Record
-from mmtocnn.formats.results_json import encode_lines
-from mmtocnn.formats.results_text import encode_rows
+from mmtocnn.formats.results.json_files import encode_lines
+from mmtocnn.formats.results.text_files import encode_rows
 from mmtocnn.images import IMAGE_SUFFIXES, draw_polygons, load_image, save_image
 from mmtocnn.inference.detector import TextDetector
 from mmtocnn.inference.found import FoundText

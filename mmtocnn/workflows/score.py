@@ -12,7 +12,7 @@ from mmtocnn.evaluation import Score, evaluate, precision_recall_curve, write_cu
 from mmtocnn.formats.faults import Faults
 from mmtocnn.formats.image_finder import without_image_suffix
 from mmtocnn.formats.record import Record
-from mmtocnn.formats.results_json import coco_id
+from mmtocnn.formats.results.json_files import coco_id
 from mmtocnn.images import reorient
 
 

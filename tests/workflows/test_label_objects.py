@@ -10,7 +10,7 @@ from PIL import Image
 from mmtocnn.cli.main import main
 from mmtocnn.errors import InputError
 from mmtocnn.formats import Objects, Record, read_labels, write_coco
-from mmtocnn.workflows.label_objects import label_objects
+from mmtocnn.pseudo_labels.labelling import label_objects
 
 
 class RedFinder:
@@ -157,7 +157,7 @@ def test_a_missing_image_is_named_before_the_model_loads(records, out):
 
 
 def test_without_the_extra_the_error_says_what_to_install(records, tmp_path, monkeypatch, capsys):
-    monkeypatch.setitem(sys.modules, "mmtocnn.workflows.label_objects_detector", None)
+    monkeypatch.setitem(sys.modules, "mmtocnn.pseudo_labels.detector", None)
     write_coco(records, tmp_path / "in.json")
     assert main(["data", "label-objects", str(tmp_path / "in.json"), str(tmp_path / "o.json")]) == 1
     assert 'pip install ".[label]"' in capsys.readouterr().err

@@ -16,10 +16,10 @@ from mmtocnn.cli.main import main  # noqa: E402
 from mmtocnn.errors import InputError  # noqa: E402
 from mmtocnn.formats import read_labels  # noqa: E402
 from mmtocnn.formats.classes import OBJECT_CLASSES  # noqa: E402
+from mmtocnn.pseudo_labels import model as label_objects_model  # noqa: E402
+from mmtocnn.pseudo_labels.detector import ObjectDetector, select_boxes  # noqa: E402
+from mmtocnn.pseudo_labels.prompts import PROMPTS, WEIGHTS  # noqa: E402
 from mmtocnn.scenes import write_scenes  # noqa: E402
-from mmtocnn.workflows import label_objects_model  # noqa: E402
-from mmtocnn.workflows.label_objects_detector import ObjectDetector, select_boxes  # noqa: E402
-from mmtocnn.workflows.label_objects_prompts import PROMPTS, WEIGHTS  # noqa: E402
 
 
 def save_tiny_model(folder, family):

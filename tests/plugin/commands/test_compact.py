@@ -9,12 +9,12 @@ import torch
 
 from mmtocnn import InputError, TextDetector, load_model
 from mmtocnn.cli.main import main
+from mmtocnn.experiments.train import read_stage
 from mmtocnn.images import load_image
 from mmtocnn.inference.runtime import ExportedModel
-from mmtocnn.models.compact import FromPixels
+from mmtocnn.models.detectors.compact import FromPixels
 from mmtocnn.scenes import write_scenes
 from mmtocnn.scenes.varied import Studio
-from mmtocnn.workflows.train import read_stage
 
 SHIPPED = "tocnn_compact_finetune.py mmtocnn::tocnn_compact.safetensors"
 DATA = """

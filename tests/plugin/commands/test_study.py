@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from mmtocnn.engine.checkpoints import Checkpoint
-from mmtocnn.engine.run_folder import find_stage1
+from mmtocnn.experiments.run_folder import find_stage1
 
 STUDY = "study fusion_sum.py fusion_gate.py --on shop.py"
 

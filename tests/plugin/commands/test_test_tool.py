@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from mmtocnn.engine import metric
-from mmtocnn.workflows.test import other_test_set
+from mmtocnn.experiments.test import other_test_set
 
 TEST = "test shop.py work_dirs/shop/final.pth --work-dir out"
 

@@ -12,7 +12,7 @@ from mmengine.registry import init_default_scope
 from mmtocnn.compat.configs import SHIPPED
 from mmtocnn.datasets import TextDataset
 from mmtocnn.errors import InputError
-from mmtocnn.workflows.train import read_stage
+from mmtocnn.experiments.train import read_stage
 
 CONFIGS = sorted(path.name for path in SHIPPED.glob("[a-z]*/*.py"))
 COMPACT = "tocnn_compact_stage3_mixed.py"

@@ -13,7 +13,7 @@ import torch
 
 from mmtocnn.datasets import TextDataset
 from mmtocnn.engine import StageLoop
-from mmtocnn.engine.run_folder import RunFolder
+from mmtocnn.experiments.run_folder import RunFolder
 
 KEEP_ALL = "--cfg-options default_hooks.checkpoint.max_keep_ckpts=-1"
 

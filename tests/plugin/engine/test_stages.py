@@ -10,7 +10,7 @@ from mmengine.config import Config
 
 from mmtocnn.compat.configs import SHIPPED
 from mmtocnn.errors import InputError
-from mmtocnn.workflows.train import read_stage
+from mmtocnn.experiments.train import read_stage
 
 CONFIGS = sorted(path.name for path in SHIPPED.glob("[a-z]*/*.py"))
 

@@ -5,7 +5,7 @@ from mmengine.structures import InstanceData
 from torchvision.ops import box_area, box_iou
 
 from mmtocnn.models import TextAssigner
-from mmtocnn.models.anchor_grid import AnchorGrid
+from mmtocnn.models.task_modules.anchor_grid import AnchorGrid
 
 
 def anchors_of(height, width, base=4, with_grid=True):

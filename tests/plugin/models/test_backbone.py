@@ -5,7 +5,8 @@ from mmdet.registry import MODELS
 from safetensors.torch import save_file
 
 from mmtocnn.errors import InputError
-from mmtocnn.models import DualVGG, HourglassNeck, pretrained
+from mmtocnn.models import DualVGG, HourglassNeck
+from mmtocnn.models.backbones import pretrained
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ import pytest
 import torch
 from torch import nn
 
-from mmtocnn.models.depthwise import Depthwise, use_fast_depthwise
+from mmtocnn.models.ops.depthwise import Depthwise, use_fast_depthwise
 
 
 @pytest.mark.parametrize("size", [(8, 8), (7, 10), (1, 2)])

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from mmdet.datasets.transforms import PackDetInputs
 
+from mmtocnn.datasets.kernel_targets import draw_targets
 from mmtocnn.datasets.placing import place
 from mmtocnn.formats.record import Record
 from mmtocnn.geometry.rectangles import corners_of
 from mmtocnn.inference.kernels import decode
-from mmtocnn.models.kernel_targets import draw_targets
 
 WORD, LINE, FINE_PRINT = range(3)
 

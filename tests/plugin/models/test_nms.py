@@ -2,7 +2,7 @@ import pytest
 import torch
 from torchvision.ops import nms
 
-from mmtocnn.models.nms import blocked_nms
+from mmtocnn.models.ops.nms import blocked_nms
 
 
 @pytest.mark.parametrize("threshold", [0.3, 0.7])

@@ -6,7 +6,7 @@ from mmengine.dataset import pseudo_collate
 from mmengine.registry import init_default_scope
 
 from mmtocnn.datasets import TextDataset
-from mmtocnn.workflows.train import read_stage
+from mmtocnn.experiments.train import read_stage
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from mmtocnn.errors import InputError
 from mmtocnn.geometry.rectangles import corners_of
-from mmtocnn.models.oriented_head import _polygon_nms, decode, encode
+from mmtocnn.models.roi_heads.oriented_head import _polygon_nms, decode, encode
 
 ORIENTED = dict(
     roi_head=dict(mask_head=dict(type="OrientedHead", in_channels=64, fc_out_channels=64)),

@@ -3,7 +3,7 @@ import copy
 import pytest
 import torch
 
-from mmtocnn.models.winograd import WinogradConv2d, use_winograd
+from mmtocnn.models.ops.winograd import WinogradConv2d, use_winograd
 
 
 def convolutions(bias=True):

@@ -1,0 +1,1 @@
+"""Stages and their runs: fit, test, study and export."""

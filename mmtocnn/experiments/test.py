@@ -1,0 +1,141 @@
+"""Scoring a checkpoint, and writing what it found."""
+
+import json
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from mmengine.dist import is_main_process
+
+from mmtocnn.compat.configs import SHIPPED, read_config
+from mmtocnn.engine.metric import TextMetric
+from mmtocnn.engine.runner import StageRunner
+from mmtocnn.errors import InputError
+from mmtocnn.evaluation import (
+    draw_matches,
+    evaluate,
+    format_scores,
+    precision_recall_curve,
+    write_curve,
+    write_report,
+)
+from mmtocnn.evaluation.curve import UNCHOSEN
+from mmtocnn.evaluation.curve_file import CURVE_SUFFIXES
+from mmtocnn.evaluation.report import REPORT_SUFFIXES
+from mmtocnn.experiments.stages import Stage
+from mmtocnn.experiments.train import default_work_dir
+from mmtocnn.files import replacing
+from mmtocnn.formats.record import Record
+from mmtocnn.formats.results import RESULT_SUFFIXES, write_results
+from mmtocnn.images import save_image
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """What to write besides the scores. All of it follows the first protocol, but the curve.
+
+    Attributes:
+        results: the detections that reach the threshold, in the format that the suffix names.
+        pictures: a folder for each image with its hits, misses and false alarms.
+        report: an HTML page.
+        curve: every protocol's precision-recall curve.
+    """
+
+    results: Path | None = None
+    pictures: Path | None = None
+    report: Path | None = None
+    curve: Path | None = None
+
+    def __post_init__(self) -> None:
+        # Before the test, which may take an hour.
+        for path, suffixes in (
+            (self.results, RESULT_SUFFIXES),
+            (self.curve, CURVE_SUFFIXES),
+            (self.report, REPORT_SUFFIXES),
+        ):
+            if path and path.suffix.lower() not in suffixes:
+                raise InputError(f"{path}: end the name in one of {', '.join(suffixes)}.")
+
+
+def other_test_set(name: str) -> dict[str, Any]:
+    """The overrides that swap the test set for a shipped one, or for the labels at a path."""
+    shipped = SHIPPED / "_base_" / "datasets" / f"{name}.py"
+    if Path(name).name != name or not shipped.is_file():
+        return {"test_dataloader.dataset.labels": name}
+    cfg = read_config(shipped)
+    return {
+        "test_dataloader.dataset.labels": cfg.test_dataloader.dataset.labels,
+        "test_evaluator.protocols": cfg.test_evaluator.protocols,
+    }
+
+
+def score_checkpoint(
+    stage: Stage,
+    checkpoint: Path,
+    work_dir: Path | None = None,
+    outputs: Outputs = Outputs(),
+    on_validation: bool = False,
+    launcher: str | None = None,
+) -> list[tuple[TextMetric, float]]:
+    """Print the scores, and leave them with the detections beside the run's log.
+
+    Returns:
+        In the first process each text metric, and its threshold.
+    """
+    runner = StageRunner.from_stage(stage, work_dir or default_work_dir(stage), launcher)
+    runner.load_for_testing(checkpoint)
+    evaluator = runner.val_evaluator if on_validation else runner.test_evaluator
+    metrics = [metric for metric in evaluator.metrics if isinstance(metric, TextMetric)]
+    given = any(metric.threshold is not None for metric in metrics)
+    if on_validation:
+        runner.validate()
+    else:
+        runner.test()
+    scored = []
+    for metric in metrics if is_main_process() else ():
+        threshold = metric.threshold if given else runner.threshold
+        assert threshold is not None
+        part = "validation" if on_validation else "test"
+        origin = "as given" if given else "chosen on validation data"
+        if not given and threshold == UNCHOSEN:
+            origin = "the default, since no validation label was found"
+        print(f"\n{len(metric.labels)} {part} images, threshold {threshold:.3f} ({origin})")
+        _write(metric, threshold, Path(runner.log_dir), outputs)
+        scored.append((metric, threshold))
+    return scored
+
+
+def _write(metric: TextMetric, threshold: float, folder: Path, outputs: Outputs) -> None:
+    labels, detections, protocols = metric.labels, metric.detections, metric.protocols
+    scores = {name: evaluate(labels, detections, name, threshold) for name in protocols}
+    print(format_scores(scores))
+    summary = {"threshold": threshold, **{name: score.as_dict() for name, score in scores.items()}}
+    with replacing(folder / "scores.json") as stream:
+        stream.write(json.dumps(summary, indent=2).encode())
+    kept = [_at_least(threshold, record) for record in detections]
+    for path in filter(None, (folder / "detections.jsonl", outputs.results)):
+        write_results(path, kept)
+    if outputs.curve:
+        curves = {name: precision_recall_curve(labels, detections, name) for name in protocols}
+        write_curve(outputs.curve, curves)
+    if outputs.report:
+        write_report(outputs.report, labels, detections, protocols[0], threshold)
+    if outputs.pictures:
+        for label, found in zip(labels, detections, strict=True):
+            picture = draw_matches(label, found, protocols[0], threshold)
+            # Not the image's own name, so that no choice of folder can replace an image.
+            flat_name = label.name.replace("/", "_").replace("\\", "_")
+            save_image(outputs.pictures / f"{flat_name}.scored.jpg", picture)
+    print("Wrote", ", ".join(str(path) for path in (folder, *vars(outputs).values()) if path))
+
+
+def _at_least(threshold: float, found: Record) -> Record:
+    assert found.scores is not None
+    kept = found.scores >= threshold
+    return replace(
+        found,
+        polygons=found.polygons[kept],
+        dont_care=found.dont_care[kept],
+        texts=[""] * int(kept.sum()),
+        scores=found.scores[kept],
+    )

@@ -1,0 +1,1 @@
+"""Writing records in other tools' label formats."""

@@ -1,0 +1,1 @@
+"""Backbones with an object branch and a text branch."""

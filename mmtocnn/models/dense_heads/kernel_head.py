@@ -1,0 +1,119 @@
+"""The compact model's dense head."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from mmdet.registry import MODELS
+from mmdet.structures import DetDataSample
+from mmengine.model import BaseModule
+from mmengine.structures import InstanceData
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from mmtocnn.datasets.kernel_targets import draw_targets
+from mmtocnn.inference.kernels import Rectangles, decode
+from mmtocnn.models.ops.precision import in_float32
+
+_PRIOR_LOGIT = -5.0
+
+
+@MODELS.register_module()
+class KernelHead(BaseModule):
+    """For each class, a map of kernels and one of thickness: see ``mmtocnn.inference.kernels``.
+
+    Args:
+        in_channels: of the one input map.
+        feat_channels: of the hidden layer.
+        num_classes: word and line; or in stage 1, text and the objects.
+        stride: of the input map, in pixels.
+        cell: of the output maps, in pixels. It divides the stride.
+        fine_print: add a map of the text that is too small to outline.
+        least_area: in cells. An image's loss is divided by its kernels' area plus this.
+    """
+
+    def __init__(
+        self,
+        in_channels: int,
+        feat_channels: int,
+        num_classes: int,
+        stride: int,
+        cell: int,
+        fine_print: bool = True,
+        least_area: float = 300.0,
+        train_cfg: Any = None,
+        test_cfg: Any = None,
+    ) -> None:
+        super().__init__()
+        self.num_classes, self.fine_print, self.least_area = num_classes, fine_print, least_area
+        self.cell, self.upscale = cell, stride // cell
+        self.hidden = nn.Sequential(
+            nn.Conv2d(in_channels, feat_channels, 3, padding=1, bias=False),
+            nn.BatchNorm2d(feat_channels),
+            nn.ReLU(inplace=True),
+        )
+        self.output = nn.Conv2d(feat_channels, (num_classes + fine_print) * 2 * self.upscale**2, 1)
+
+    @torch.no_grad()
+    def init_weights(self) -> None:
+        """Start with background nearly everywhere."""
+        assert self.output.bias is not None
+        nn.init.normal_(self.output.weight, std=0.01)
+        self.output.bias.zero_().view(-1, 2, self.upscale**2)[:, 0] = _PRIOR_LOGIT
+
+    def forward(self, x: Sequence[Tensor]) -> Tensor:
+        """(N, maps, 2, H, W) in fp32: each map's logits, and its logarithmic thickness."""
+        hidden = self.hidden(x[0])
+        if hidden.dtype == torch.float32:
+            outputs = self.output(hidden)  # As a convolution, which an exported model runs faster.
+        else:
+            outputs = in_float32(self.output, hidden.permute(0, 2, 3, 1)).permute(0, 3, 1, 2)
+        return F.pixel_shuffle(outputs.contiguous(), self.upscale).unflatten(1, (-1, 2))
+
+    def loss(self, x: Sequence[Tensor], batch_data_samples: list[DetDataSample]) -> dict:
+        """Cross-entropy and Dice on the kernels, and L1 on the thickness within them.
+
+        Each is taken image by image, so that a full page does not drown a photograph's one word.
+        """
+        logits, thickness = self(x).unbind(dim=2)
+        layout = (logits.shape[2], logits.shape[3]), self.cell, self.num_classes, self.fine_print
+        drawn = np.stack([draw_targets(sample, *layout) for sample in batch_data_samples], axis=1)
+        kernels, wanted, weights = torch.from_numpy(drawn).to(logits.device)
+        cells, inside, classes = (2, 3), kernels * weights, slice(self.num_classes)
+        areas, scores = inside.sum(cells), logits.sigmoid()
+        shares = 1 / (areas + self.least_area) / len(logits)
+        entropy = (F.softplus(logits) - logits * kernels) * weights  # Faster than PyTorch's own.
+        dice = (scores - kernels).square().mul(weights).sum(cells) / (
+            (scores.square() + kernels.square()).mul(weights).sum(cells) + self.least_area / 5
+        )
+        errors = (thickness[:, classes] - wanted[:, classes]).abs() * inside[:, classes]
+        return dict(
+            loss_kernel=(entropy.sum(cells) * shares).sum() / 2,
+            loss_dice=dice.sum() / len(logits),
+            loss_thickness=(errors.sum(cells) * shares[:, classes]).sum(),
+        )
+
+    def predict(
+        self, x: Sequence[Tensor], batch_data_samples: list[DetDataSample], rescale: bool = False
+    ) -> list[InstanceData]:
+        """Each image's rectangles of every class, from this one look."""
+        results = []
+        for maps, sample in zip(self(x).cpu().numpy(), batch_data_samples, strict=True):
+            factors = sample.scale_factor if rescale else (1, 1)
+            found = [decode(maps[n, 0], maps[n, 1], self.cell) for n in range(self.num_classes)]
+            results.append(
+                InstanceData.cat([instances(r, n, factors) for n, r in enumerate(found)])
+            )
+        return results
+
+
+def instances(found: Rectangles, label: int, factors: Sequence[float]) -> InstanceData:
+    """Rectangles of one class as MMDetection's results, with x and y divided by ``factors``."""
+    polygons = torch.from_numpy(found.polygons / factors).float()
+    return InstanceData(
+        polygons=polygons,
+        bboxes=torch.cat([polygons.amin(dim=1), polygons.amax(dim=1)], dim=1),
+        scores=torch.from_numpy(found.scores).float(),
+        labels=torch.full((len(polygons),), label),
+    )

@@ -1,0 +1,1 @@
+"""The paper's two-stage detector, and the compact one."""

@@ -1,0 +1,118 @@
+"""The compact TO-CNN: MMDetection's single-stage detector on the tuned path."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from mmdet.models import SingleStageDetector
+from mmdet.registry import MODELS
+from mmdet.structures import DetDataSample
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from mmtocnn.datasets.text_dataset import TEXT_CLASS
+from mmtocnn.images import Picture
+from mmtocnn.inference.kernels import Rectangles
+from mmtocnn.inference.search import search
+from mmtocnn.models.dense_heads.kernel_head import instances
+from mmtocnn.models.ops.depthwise import use_fast_depthwise
+from mmtocnn.models.ops.precision import MixedPrecision
+
+# Small batches of mixed sets differ so much that the statistics must average over a hundred.
+_NORM_MOMENTUM = 0.01
+
+
+@MODELS.register_module()
+class CompactTOCNN(MixedPrecision, SingleStageDetector):
+    """Finds words and lines. Validation and tests search each picture as ``TextDetector`` does.
+
+    Args:
+        precision: ``"auto"``, ``"fp32"``, ``"bf16"`` or ``"fp16"``.
+        object_head: a ``KernelHead`` on the object branch's last map, which keeps the object
+            loss in stages 2 and 3. Its classes are the data set's ``object_classes``.
+        kwargs: as for ``SingleStageDetector``. ``test_cfg.side`` fixes the long side.
+    """
+
+    def __init__(
+        self, precision: str = "auto", object_head: dict | None = None, **kwargs: Any
+    ) -> None:
+        super().__init__(**kwargs)
+        self.object_head = object_head and MODELS.build(object_head)
+        self.precision = precision
+        self.to(memory_format=torch.channels_last)
+        use_fast_depthwise(self)
+        for module in self.modules():
+            if isinstance(module, nn.BatchNorm2d):
+                module.momentum = _NORM_MOMENTUM
+
+    def forward(self, inputs: Tensor, data_samples: Any = None, mode: str = "tensor") -> Any:
+        """Losses, predictions or raw outputs, as ``mode`` asks."""
+        with self._autocast(inputs):
+            inputs = inputs.contiguous(memory_format=torch.channels_last)
+            return super().forward(inputs, data_samples, mode)
+
+    def loss(self, batch_inputs: Tensor, batch_data_samples: list[DetDataSample]) -> dict:
+        """The text's losses, and the objects' if there is a head for them."""
+        if not self.object_head:
+            return super().loss(batch_inputs, batch_data_samples)
+        maps, first_object = self.backbone(batch_inputs), self.bbox_head.num_classes
+        text = [_classes_from(s, 0, first_object, s.metainfo) for s in batch_data_samples]
+        count = self.object_head.num_classes
+        objects = [_classes_from(s, first_object, count, {}) for s in batch_data_samples]
+        losses = self.object_head.loss(maps[-1:], objects)
+        losses = {f"object_{name}": value for name, value in losses.items()}
+        return self.bbox_head.loss(self.neck(maps), text) | losses
+
+    @property
+    def searches(self) -> bool:
+        """False in stage 1, whose coarse maps of objects get one look."""
+        return self.bbox_head.fine_print
+
+    def find(self, picture: Picture, level: str, side: int | None = None) -> Rectangles:
+        """The picture's words or lines."""
+        side = side or (self.test_cfg or {}).get("side")
+        return search(FromPixels(self).on_array, picture, level, side)
+
+    def test_step(self, data: dict) -> list:
+        """Each sample with its text, at the level that its set labels."""
+        if not self.searches:
+            return super().test_step(data)
+        for bgr, sample in zip(data["inputs"], data["data_samples"], strict=True):
+            picture = Picture(bgr.flip(0).permute(1, 2, 0).cpu().numpy())
+            found = self.find(picture, sample.get("level") or "word")
+            sample.pred_instances = instances(found, TEXT_CLASS, sample.scale_factor)
+        return data["data_samples"]
+
+    val_step = test_step
+
+
+def _classes_from(sample: DetDataSample, first: int, count: int, metainfo: dict) -> DetDataSample:
+    """A sample with the labels of ``count`` classes alone, numbered from 0."""
+    part = DetDataSample(metainfo=metainfo)
+    for name in "gt_instances", "ignored_instances":
+        labels = sample.get(name).labels
+        kept = sample.get(name)[(labels >= first) & (labels < first + count)]
+        kept.labels = kept.labels - first
+        setattr(part, name, kept)
+    return part
+
+
+class FromPixels(nn.Module):
+    """A compact model with its normalisation, as ``mmtocnn.inference`` calls a network."""
+
+    def __init__(self, model: CompactTOCNN) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, image: Tensor) -> Tensor:
+        """The (maps, 2, H / 2, W / 2) of an (H, W, 3) RGB image."""
+        scaling, width = self.model.data_preprocessor, image.shape[1]
+        # Row by row: ONNX Runtime is ten times slower at broadcasting over three channels.
+        mean, std = (values.flatten().repeat(width) for values in (scaling.mean, scaling.std))
+        rows = (image.flatten(1).float() - mean) / std
+        return self.model(rows.unflatten(1, (width, 3))[None].permute(0, 3, 1, 2))[0]
+
+    @torch.no_grad()
+    def on_array(self, image: NDArray[np.uint8]) -> NDArray[np.float32]:
+        """The same on NumPy's arrays."""
+        return self(torch.tensor(image, device=self.model.data_preprocessor.device)).cpu().numpy()

@@ -1,0 +1,1 @@
+"""The hourglass, which fuses the two branches."""

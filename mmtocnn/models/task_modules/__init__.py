@@ -1,0 +1,1 @@
+"""Anchors, and their assignment to labels."""

@@ -1,0 +1,1 @@
+"""Model-labelled objects, for stage 1."""
