@@ -12,6 +12,7 @@ from mmengine.logging import print_log
 from mmtocnn.engine.checkpoints import Checkpoint
 from mmtocnn.errors import InputError
 from mmtocnn.experiments.stages import Stage
+from mmtocnn.files import partial_files
 
 WORK_DIRS = Path("work_dirs")
 _FINAL = "final.pth"
@@ -57,7 +58,7 @@ class RunFolder:
     def prune(self, keep: int) -> None:
         """Delete all but the newest ``keep`` steps, and whatever a kill left half written."""
         steps = self.steps()
-        for path in [*steps[: max(0, len(steps) - keep)], *self.path.glob("*.pth.partial")]:
+        for path in [*steps[: max(0, len(steps) - keep)], *partial_files(self.path)]:
             path.unlink()
 
     @contextmanager

@@ -142,10 +142,14 @@ def test_two_runs_cannot_share_a_folder(stopped, command):
         assert "another process" in command("train shop.py --work-dir run --resume", status=1)
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux's full device")
-def test_a_full_disk_leaves_the_last_checkpoint_usable(stopped, command, weights):
-    Path("run/iter_6.pth.partial").symlink_to("/dev/full")
-    assert "No space left" in command("train shop.py --work-dir run --resume", status=1)
+def test_a_full_disk_leaves_the_last_checkpoint_usable(stopped, command, weights, monkeypatch):
+    def full(descriptor):
+        if os.fstat(descriptor).st_size > 100_000:
+            raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        assert "No space left" in command("train shop.py --work-dir run --resume", status=1)
     assert files_in("run") == ["iter_2.pth", "iter_4.pth"]
     command("train shop.py --work-dir run --resume")
     assert_identical(weights("run"), weights("work_dirs/shop"))
