@@ -15,13 +15,13 @@ from mmtocnn.errors import InputError
 if TYPE_CHECKING:
     from mmtocnn.experiments.trained import load_model as load_model
     from mmtocnn.inference.detector import TextDetector
-    from mmtocnn.inference.found import FoundText
+    from mmtocnn.structures import FoundText
 
 __version__ = "0.1.0"
 __all__ = ["FoundText", "InputError", "TextDetector"]
 
 _LOADED_ON_USE = {
-    "FoundText": "inference.found",
+    "FoundText": "structures",
     "TextDetector": "inference.detector",
     "load_model": "experiments.trained",
 }

@@ -12,19 +12,19 @@ from mmtocnn.errors import InputError
 from mmtocnn.evaluation import PROTOCOLS, best_threshold, evaluate
 from mmtocnn.formats.record import Record
 from mmtocnn.geometry.rectangles import BOX_CORNERS
-from mmtocnn.inference.kernels import Rectangles
+from mmtocnn.structures import FoundText
 
 
-def rectangles_of(instances: Any) -> Rectangles:
+def rectangles_of(instances: Any) -> FoundText:
     """A model's predicted instances: their ``polygons``, or else their upright boxes."""
     boxes, scores = instances.get("bboxes"), instances.get("scores")
     corners = instances.get("polygons", boxes[:, BOX_CORNERS]).reshape(-1, 4, 2)
-    return Rectangles(*(part.double().cpu().numpy() for part in (corners, scores)))
+    return FoundText(*(part.double().cpu().numpy() for part in (corners, scores)))
 
 
-def text_of(instances: Any) -> Rectangles:
+def text_of(instances: Any) -> FoundText:
     """Those of the predicted instances that are text."""
-    return rectangles_of(instances).only((instances.get("labels") == TEXT_CLASS).cpu().numpy())
+    return rectangles_of(instances)[(instances.get("labels") == TEXT_CLASS).cpu().numpy()]
 
 
 @METRICS.register_module()
@@ -66,7 +66,8 @@ class TextMetric(BaseMetric):
         """Keep each image's labels and its detections of text."""
         for sample in data_samples:
             label = sample["record"]
-            polygons, scores = text_of(sample["pred_instances"])
+            found = text_of(sample["pred_instances"])
+            polygons, scores = found.polygons, found.scores
             detections = Record(
                 name=label.name,
                 polygons=polygons,

@@ -21,8 +21,8 @@ from mmtocnn.evaluation.curve import UNCHOSEN
 from mmtocnn.experiments.stages import Stage
 from mmtocnn.experiments.train import read_stage
 from mmtocnn.images import Picture
-from mmtocnn.inference.kernels import Rectangles
 from mmtocnn.models import CompactTOCNN
+from mmtocnn.structures import FoundText
 
 
 def load_model(config: Path | str, checkpoint: Path | str) -> "TrainedModel":
@@ -55,7 +55,7 @@ class TrainedModel:
         """Whether it gives words and lines on request, and can be exported."""
         return isinstance(self.detector, CompactTOCNN) and self.detector.searches
 
-    def find(self, picture: Picture, level: str, side: int | None) -> Rectangles:
+    def find(self, picture: Picture, level: str, side: int | None) -> FoundText:
         """The picture's text. A model that is not compact knows only the level that it learned."""
         if not self.is_compact:
             return text_of(self.instances(picture, side))

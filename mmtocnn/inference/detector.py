@@ -11,10 +11,10 @@ from PIL import Image
 
 from mmtocnn.errors import InputError
 from mmtocnn.images import ImageSource, Picture
-from mmtocnn.inference.found import FoundText
-from mmtocnn.inference.kernels import LEVELS, Rectangles
+from mmtocnn.inference.kernels import LEVELS
 from mmtocnn.inference.reading_order import reading_order
 from mmtocnn.inference.runtime import SHIPPED_MODEL, ExportedModel
+from mmtocnn.structures import FoundText
 
 _LEAST_SIDE = 32
 
@@ -24,7 +24,7 @@ class Model(Protocol):
 
     threshold: float
 
-    def find(self, picture: Picture, level: str, side: int | None) -> Rectangles:
+    def find(self, picture: Picture, level: str, side: int | None) -> FoundText:
         """The picture's text, whatever its scores."""
 
 
@@ -68,8 +68,8 @@ class TextDetector:
     def __call__(self, image: ImageSource) -> FoundText:
         """The text in a path, an image file's bytes, a PIL image or an RGB array."""
         found = self.model.find(Picture(image), self.level, self.side)
-        found = found.only(found.scores >= self.threshold)
-        return FoundText(*found.only(reading_order(found.polygons)))
+        found = found[found.scores >= self.threshold]
+        return FoundText.concatenate([found[reading_order(found.polygons)]])
 
     def batch(self, images: Iterable[ImageSource]) -> Iterator[FoundText]:
         """The text of each image in turn. The images may differ in size."""

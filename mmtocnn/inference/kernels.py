@@ -4,13 +4,12 @@ The network marks each text's kernel, which is its rectangle shrunk so that neig
 touch, and says there how thick the text is: the length of its short side.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
 from mmtocnn.geometry.rectangles import corners_of
+from mmtocnn.structures import FoundText
 
 LEVELS = ("word", "line")
 """The classes of a text model, in the order of its maps. A map of fine print follows them."""
@@ -28,49 +27,31 @@ _MIN_ELONGATION = 1.6  # A rounder kernel has no direction to speak of, and is t
 _LEVEL_ANGLE, _LEVEL_RISE = 0.12, 0.2
 
 
-class Rectangles(NamedTuple):
-    """Rotated rectangles in pixels.
-
-    Attributes:
-        polygons: (N, 4, 2) x, y, clockwise from the top left.
-        scores: (N,) from 0.5 to 1.
-    """
-
-    polygons: NDArray[np.float64]
-    scores: NDArray[np.float64]
-
-    @classmethod
-    def around(
-        cls, centres: NDArray, along: NDArray, across: NDArray, scores: NDArray
-    ) -> "Rectangles":
-        """From centres and one side as x + iy, and the length of the other side."""
-        rows = np.column_stack([centres.real, centres.imag, abs(along), across, np.angle(along)])
-        return cls(corners_of(rows), scores)
-
-    @property
-    def along(self) -> NDArray[np.complex128]:
-        """(N,) each one's long side, as x + iy."""
-        top, side = (np.diff(self.polygons[:, :3], axis=1) @ [1, 1j]).T
-        return np.where(abs(top) >= abs(side), top, side)
-
-    @property
-    def thickness(self) -> NDArray[np.float64]:
-        """(N,) the length of each one's short side."""
-        return np.linalg.norm(np.diff(self.polygons[:, :3], axis=1), axis=2).min(axis=1)
-
-    def only(self, keep: NDArray) -> "Rectangles":
-        """Those that a mask or a list of numbers picks."""
-        return Rectangles(self.polygons[keep], self.scores[keep])
+def rectangles(centres: NDArray, along: NDArray, across: NDArray, scores: NDArray) -> FoundText:
+    """From centres and one side as x + iy, and the length of the other side."""
+    rows = np.column_stack([centres.real, centres.imag, abs(along), across, np.angle(along)])
+    return FoundText(corners_of(rows), scores)
 
 
-def decode(logits: NDArray[np.floating], thickness: NDArray[np.floating], cell: int) -> Rectangles:
+def long_sides(found: FoundText) -> NDArray[np.complex128]:
+    """(N,) each rectangle's long side, as x + iy."""
+    top, side = (np.diff(found.polygons[:, :3], axis=1) @ [1, 1j]).T
+    return np.where(abs(top) >= abs(side), top, side)
+
+
+def heights(found: FoundText) -> NDArray[np.float64]:
+    """(N,) the length of each rectangle's short side."""
+    return np.linalg.norm(np.diff(found.polygons[:, :3], axis=1), axis=2).min(axis=1)
+
+
+def decode(logits: NDArray[np.floating], thickness: NDArray[np.floating], cell: int) -> FoundText:
     """One rectangle for each connected kernel of two (H, W) maps with ``cell`` pixels a cell."""
     regions, _ = ndimage.label(logits > 0)
     cells = np.flatnonzero(regions)
     owners = regions.ravel()[cells]
     solid = np.bincount(owners)[owners] >= _MIN_CELLS
     if not solid.any():
-        return Rectangles(np.zeros((0, 4, 2)), np.zeros(0))
+        return FoundText()
     cells = cells[solid][np.argsort(owners[solid], kind="stable")]
     _, starts, counts = np.unique(regions.ravel()[cells], return_index=True, return_counts=True)
 
@@ -93,7 +74,7 @@ def decode(logits: NDArray[np.floating], thickness: NDArray[np.floating], cell: 
     first, last = np.minimum.reduceat(level.real, starts), np.maximum.reduceat(level.real, starts)
     # Across, a kernel's ragged edge would overstate it, so its variance is the measure.
     measured = np.sqrt(12 * mean(level.imag**2) + cell**2) + 2 * SHRINK * stated
-    return Rectangles.around(
+    return rectangles(
         centres + directions * (first + last) / 2,
         directions * (last - first + cell + 2 * SHRINK * stated),
         (measured + stated) / 2,

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from mmtocnn.errors import InputError
 from mmtocnn.images import Picture
-from mmtocnn.inference.kernels import Rectangles
 from mmtocnn.inference.search import search
+from mmtocnn.structures import FoundText
 
 FORMAT = 1
 SHIPPED_MODEL = Path(__file__).parents[1] / "weights" / "tocnn_compact.onnx"
@@ -53,7 +53,7 @@ class ExportedModel:
         """The maps of a padded RGB image: see ``mmtocnn.inference.tiles.Network``."""
         return self._session.run([OUTPUT], {INPUT: image})[0]
 
-    def find(self, picture: Picture, level: str, side: int | None) -> Rectangles:
+    def find(self, picture: Picture, level: str, side: int | None) -> FoundText:
         """The picture's words or lines, whatever their scores."""
         return search(self.network, picture, level, side)
 

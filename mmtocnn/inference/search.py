@@ -6,9 +6,10 @@ import numpy as np
 import shapely
 
 from mmtocnn.images import Picture
-from mmtocnn.inference.kernels import LEVELS, Rectangles, decode
+from mmtocnn.inference.kernels import LEVELS, decode, heights, long_sides
 from mmtocnn.inference.pieces import joined
 from mmtocnn.inference.tiles import CELL, Network, run_tiled
+from mmtocnn.structures import FoundText
 
 FIRST_PIXELS = {"word": 1280 * 720, "line": 640 * 480}
 """The area of the first look. The gaps between words need more pixels than lines do."""
@@ -28,7 +29,7 @@ _SURE_SCORE, _SURE_THICKNESS = 0.8, 16
 _HUGE = 96  # A thicker word falls apart, and is seen better from further away.
 
 
-def search(network: Network, picture: Picture, level: str, side: int | None = None) -> Rectangles:
+def search(network: Network, picture: Picture, level: str, side: int | None = None) -> FoundText:
     """The picture's words or lines, in its own pixels.
 
     Args:
@@ -45,20 +46,20 @@ def search(network: Network, picture: Picture, level: str, side: int | None = No
     sure = None
     while True:
         seen, found, fine_print = _look(network, picture, scale, level)
-        if level == "word" and sure is None and not side and any(seen.thickness >= _HUGE):
+        if level == "word" and sure is None and not side and any(heights(seen) >= _HUGE):
             far, whole, _ = _look(network, picture, scale / _ZOOM, level)
-            sure = whole.only((far.scores >= _SURE_SCORE) & (far.thickness * _ZOOM >= _HUGE))
+            sure = whole[(far.scores >= _SURE_SCORE) & (heights(far) * _ZOOM >= _HUGE)]
         closer = min(_closer_scale(scale, seen, fine_print, level), largest)
         if closer < _LEAST_ZOOM * scale:
             found = _added(sure, found)
-            return found._replace(polygons=found.polygons.clip(0, picture.size))
-        stands = (seen.scores >= _SURE_SCORE) & (seen.thickness >= _SURE_THICKNESS)
-        sure, scale = _added(sure, found.only(stands)), closer
+            return FoundText(found.polygons.clip(0, picture.size), found.scores)
+        stands = (seen.scores >= _SURE_SCORE) & (heights(seen) >= _SURE_THICKNESS)
+        sure, scale = _added(sure, found[stands]), closer
 
 
 def _look(
     network: Network, picture: Picture, scale: float, level: str
-) -> tuple[Rectangles, Rectangles, int]:
+) -> tuple[FoundText, FoundText, int]:
     """One level's text in the look's pixels and in the picture's, and the cells of fine print."""
     width, height = (max(1, round(side * scale)) for side in picture.size)
     image, number = picture.resized((width, height)), LEVELS.index(level)
@@ -66,34 +67,34 @@ def _look(
     logits, thickness, fine_print = run_tiled(network, image, planes)
     seen = decode(logits, thickness, CELL)
     seen = joined(seen, _WIDEST_SPACE) if level == "line" else seen
-    found = seen._replace(polygons=seen.polygons * picture.size / (width, height))
+    found = seen.scaled(np.divide(picture.size, (width, height)))
     return seen, found, int(np.count_nonzero(fine_print > 0))
 
 
-def _closer_scale(scale: float, seen: Rectangles, fine_print: int, level: str) -> float:
+def _closer_scale(scale: float, seen: FoundText, fine_print: int, level: str) -> float:
     """The scale that this look's fine print, or its mass of thin text, calls for."""
-    wanted, thickness = scale, seen.thickness
+    wanted, thickness = scale, heights(seen)
     if fine_print >= (_FINE_PRINT_CELLS if any(seen.scores >= _SURE_SCORE) else _LONE_PRINT_CELLS):
         wanted = min(scale * _ZOOM, 1)
     thin = (thickness < _THIN[level]) & (seen.scores >= _LIKELY_SCORE)
-    if (abs(seen.along[thin]) / thickness[thin]).sum() >= _MUCH_THIN_TEXT:
+    if (abs(long_sides(seen)[thin]) / thickness[thin]).sum() >= _MUCH_THIN_TEXT:
         zoom = 1.4 * _THIN[level] / float(np.median(thickness[thin]))
         wanted = max(wanted, min(scale * zoom, _MOST_ENLARGED))
     return wanted
 
 
-def _added(old: Rectangles | None, new: Rectangles) -> Rectangles:
+def _added(old: FoundText | None, new: FoundText) -> FoundText:
     """Both without doubles: new ones that lie on an old one go, and then old ones on the rest."""
     if old is None:
         return new
     new = _outside(new, old)
-    return Rectangles(*map(np.concatenate, zip(_outside(old, new), new, strict=True)))
+    return FoundText.concatenate([_outside(old, new), new])
 
 
-def _outside(these: Rectangles, others: Rectangles) -> Rectangles:
+def _outside(these: FoundText, others: FoundText) -> FoundText:
     """Those that no one of the others covers by more than half."""
     shapes, covers = shapely.polygons(these.polygons), shapely.polygons(others.polygons)
     ours, theirs = shapely.STRtree(covers).query(shapes)
     shared = shapely.area(shapely.intersection(shapes[ours], covers[theirs]))
     covered = ours[shared > shapely.area(shapes[ours]) / 2]
-    return these.only(~np.isin(np.arange(len(shapes)), covered))
+    return these[~np.isin(np.arange(len(shapes)), covered)]

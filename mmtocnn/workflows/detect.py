@@ -17,7 +17,7 @@ from mmtocnn.formats.results.json_files import encode_lines
 from mmtocnn.formats.results.text_files import encode_rows
 from mmtocnn.images import IMAGE_SUFFIXES, draw_polygons, load_image, save_image
 from mmtocnn.inference.detector import TextDetector
-from mmtocnn.inference.found import FoundText
+from mmtocnn.structures import FoundText
 
 _DRAWING, _CROP = ".found.jpg", ".crop.png"
 

@@ -6,7 +6,6 @@ from scipy import ndimage
 
 from mmtocnn import FoundText
 from mmtocnn.geometry.rectangles import corners_of
-from mmtocnn.inference.kernels import Rectangles
 from mmtocnn.inference.reading_order import reading_order
 from mmtocnn.inference.search import _added
 from mmtocnn.inference.tiles import run_tiled
@@ -73,7 +72,7 @@ def test_the_crop_of_a_level_box_is_its_pixels():
 
 def test_a_closer_look_replaces_a_piece_but_does_not_double_a_whole():
     def rectangles(*rows):
-        return Rectangles(corners_of(np.array(rows, dtype=float)), np.arange(len(rows)) + 0.5)
+        return FoundText(corners_of(np.array(rows, dtype=float)), np.arange(len(rows)) + 0.5)
 
     piece, line, word = [40, 20, 80, 40, 0], [450, 20, 900, 40, 0], [100, 200, 200, 50, 0]
     merged = _added(rectangles(piece, word), rectangles(line, [60, 200, 90, 50, 0]))

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from mmtocnn.inference.kernels import Rectangles
+from mmtocnn.inference.kernels import rectangles
 from mmtocnn.inference.pieces import joined
 
 
@@ -13,7 +13,7 @@ def pieces(*boxes, degrees=0):
     turn = np.exp(1j * np.radians(degrees))
     centres = (x1 + x2 + 1j * (y1 + y2)) / 2
     scores = 0.6 + np.arange(len(x1)) / 10
-    return Rectangles.around(centres * turn, (x2 - x1) * turn, y2 - y1, scores)
+    return rectangles(centres * turn, (x2 - x1) * turn, y2 - y1, scores)
 
 
 @pytest.mark.parametrize("degrees", [0, 30, 90, 170])

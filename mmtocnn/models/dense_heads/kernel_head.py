@@ -13,8 +13,9 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from mmtocnn.datasets.kernel_targets import draw_targets
-from mmtocnn.inference.kernels import Rectangles, decode
+from mmtocnn.inference.kernels import decode
 from mmtocnn.models.ops.precision import in_float32
+from mmtocnn.structures import FoundText
 
 _PRIOR_LOGIT = -5.0
 
@@ -108,7 +109,7 @@ class KernelHead(BaseModule):
         return results
 
 
-def instances(found: Rectangles, label: int, factors: Sequence[float]) -> InstanceData:
+def instances(found: FoundText, label: int, factors: Sequence[float]) -> InstanceData:
     """Rectangles of one class as MMDetection's results, with x and y divided by ``factors``."""
     polygons = torch.from_numpy(found.polygons / factors).float()
     return InstanceData(

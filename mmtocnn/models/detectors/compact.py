@@ -12,11 +12,11 @@ from torch import Tensor, nn
 
 from mmtocnn.datasets.text_dataset import TEXT_CLASS
 from mmtocnn.images import Picture
-from mmtocnn.inference.kernels import Rectangles
 from mmtocnn.inference.search import search
 from mmtocnn.models.dense_heads.kernel_head import instances
 from mmtocnn.models.ops.depthwise import use_fast_depthwise
 from mmtocnn.models.ops.precision import MixedPrecision
+from mmtocnn.structures import FoundText
 
 # Small batches of mixed sets differ so much that the statistics must average over a hundred.
 _NORM_MOMENTUM = 0.01
@@ -68,7 +68,7 @@ class CompactTOCNN(MixedPrecision, SingleStageDetector):
         """False in stage 1, whose coarse maps of objects get one look."""
         return self.bbox_head.fine_print
 
-    def find(self, picture: Picture, level: str, side: int | None = None) -> Rectangles:
+    def find(self, picture: Picture, level: str, side: int | None = None) -> FoundText:
         """The picture's words or lines."""
         side = side or (self.test_cfg or {}).get("side")
         return search(FromPixels(self).on_array, picture, level, side)

@@ -1,0 +1,37 @@
+"""Outlines of text: points along its top from the left, and as many back along its bottom."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+SIDE_POINTS = 8
+"""How many points a predicted outline has along its top, and along its bottom."""
+
+
+def sides_of(outlines: NDArray) -> tuple[NDArray, NDArray]:
+    """The (..., K / 2, 2) tops and bottoms of (..., K, 2) outlines, both from the left."""
+    half = outlines.shape[-2] // 2
+    return outlines[..., :half, :], outlines[..., : half - 1 : -1, :]
+
+
+def from_sides(tops: NDArray, bottoms: NDArray) -> NDArray[np.float64]:
+    """The reverse of ``sides_of``."""
+    return np.concatenate([tops, bottoms[..., ::-1, :]], axis=-2)
+
+
+def outlines_of_quads(quads: NDArray) -> NDArray[np.float64]:
+    """(N, 4, 2) quadrilaterals as outlines, with evenly spaced points."""
+    steps = np.linspace(0, 1, SIDE_POINTS)[:, None]
+    tops, bottoms = (side[:, :1] * (1 - steps) + side[:, 1:] * steps for side in sides_of(quads))
+    return from_sides(tops, bottoms)
+
+
+def padded(outlines: NDArray, margin: float) -> NDArray[np.float64]:
+    """(N, K, 2) outlines, grown on every side by ``margin`` times their shorter extent."""
+    tops, bottoms = sides_of(outlines)
+    down, along = bottoms - tops, np.gradient((tops + bottoms) / 2, axis=1)
+    heights, steps = (np.linalg.norm(v, axis=2, keepdims=True).clip(1e-9) for v in (down, along))
+    lengths = steps.mean(axis=1, keepdims=True) * (tops.shape[1] - 1)
+    reach = margin * np.minimum(heights.mean(axis=1, keepdims=True), lengths)
+    outwards = along / steps * np.linspace(-1, 1, tops.shape[1])[:, None] * reach
+    down = down / heights * reach
+    return from_sides(tops + outwards - down, bottoms + outwards + down)
