@@ -14,7 +14,12 @@ import numpy as np
 from mmtocnn.errors import InputError
 from mmtocnn.formats.corners import extent, numbers
 from mmtocnn.formats.faults import Faults
-from mmtocnn.formats.image_finder import ImageFinder, without_image_suffix
+from mmtocnn.formats.image_finder import (
+    ImageFinder,
+    is_label_folder,
+    usual_folders,
+    without_image_suffix,
+)
 from mmtocnn.formats.label_files import LabelFile, archive_of
 from mmtocnn.formats.record import Objects, Origin, Record
 from mmtocnn.geometry.shapes import untangle
@@ -106,21 +111,23 @@ class Format:
 
     Attributes:
         name: what ``--format`` calls it.
-        suffix: the extension of its files.
+        suffixes: the extensions of its files.
         orientation: the pixels that its coordinates are for.
         recognises: whether a file looks like it.
         read: adds the images of some files to a set.
         one_file: whether a set is one file, rather than a file for each image.
         has_splits: whether one file holds several splits.
+        refines: a more general format, which gives way where both are recognised.
     """
 
     name: str
-    suffix: str
+    suffixes: tuple[str, ...]
     orientation: Orientation
     recognises: Callable[[LabelFile], bool]
     read: Callable[[list[LabelFile], "DraftSet"], None]
     one_file: bool = False
     has_splits: bool = False
+    refines: str | None = None
 
 
 class DraftSet:
@@ -139,6 +146,8 @@ class DraftSet:
         if images is not None and not images.is_dir():
             raise InputError(f"{images}: no such folder. Name the folder that holds the images.")
         archive = archive_of(path)
+        self._top = path
+        self._nearby: dict[Path, tuple[str, ImageFinder]] = {}
         self.whole_folder = path.is_dir() or path == archive
         # Absolute, because the layouts go by the names of the folder and of its parents.
         self.home = Path(os.path.abspath(archive or (path if path.is_dir() else path.parent)))
@@ -149,12 +158,8 @@ class DraftSet:
 
     def look_in(self, folders: Iterable[Path]) -> None:
         """Say where the format's layout puts images. A folder that the user named overrules it."""
-        home = self.home
-        usual = [
-            home,
-            *(root / name for root in (home, home.parent) for name in ("images", "imgs")),
-        ]
-        self.finder = ImageFinder([self._images] if self._images else [*folders, *usual])
+        usual = [*folders, *usual_folders(self.home)]
+        self.finder = ImageFinder([self._images] if self._images else usual)
         self._searched = ", ".join(self.finder.folders)
 
     def add_image(
@@ -162,13 +167,43 @@ class DraftSet:
     ) -> Draft:
         """Start on an image, named as ``file`` names it, with the size that it states."""
         image = image.replace("\\", "/")
+        return self._add(file, image, self.finder.find(image), width, height)
+
+    def add_image_of(
+        self, file: LabelFile, name: str, width: Any = None, height: Any = None
+    ) -> Draft:
+        """The same where each image has a file, which may lie in a subfolder of the set."""
+        image = posixpath.join(self._surroundings(file)[0], name)
+        return self._add(file, image, self.image_of(file, name), width, height)
+
+    def image_of(self, file: LabelFile, name: str) -> Path | None:
+        """The image of this name that goes with a file: near it, or in the same subfolder."""
+        subfolder, nearby = self._surroundings(file)
+        return nearby.at(name) or self.finder.at(posixpath.join(subfolder, name))
+
+    def _surroundings(self, file: LabelFile) -> tuple[str, ImageFinder]:
+        folder = file.path.parent
+        if folder not in self._nearby:
+            steps = folder.relative_to(self._top).parts if file.path != self._top else ()
+            near = usual_folders(Path(os.path.abspath(folder)), nested=True) if steps else []
+            subfolder = "/".join(step for step in steps if not is_label_folder(step))
+            if archive_of(folder) and not any(
+                Path(root, subfolder).is_dir() for root in self.finder.folders
+            ):
+                subfolder = subfolder.partition("/")[2]  # the folder that was zipped
+            self._nearby[folder] = subfolder, ImageFinder([] if self._images else near)
+        return self._nearby[folder]
+
+    def _add(
+        self, file: LabelFile, image: str, path: Path | None, width: Any, height: Any
+    ) -> Draft:
         size = None
         if width and height:
             with self.faults.at(file, f"image {image}", "Its width and height are in pixels."):
                 width, height = numbers([width, height])
                 size = (round(width), round(height))
         origin = Origin(str(file), image, self._searched, [])
-        self.drafts.append(Draft(origin, self.finder.find(image), self._orientation, size))
+        self.drafts.append(Draft(origin, path, self._orientation, size))
         return self.drafts[-1]
 
     def records(self) -> list[Record]:

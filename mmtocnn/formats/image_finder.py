@@ -2,11 +2,36 @@
 
 import os
 import posixpath
+import re
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
 from mmtocnn.images import IMAGE_SUFFIXES
+
+_LABEL_WORD = r"(gts?|labels?|annotations?|annots?|box(es)?)"
+
+
+def is_label_folder(name: str) -> bool:
+    """Whether a folder's name says only that it holds labels."""
+    return bool(re.fullmatch(_LABEL_WORD, name, re.IGNORECASE))
+
+
+def usual_folders(labels: Path, nested: bool = False) -> list[Path]:
+    """Where the images of a folder of labels usually are, best first.
+
+    Args:
+        labels: an absolute path.
+        nested: whether it is one of a set's subfolders, whose siblings' images are not its own.
+    """
+    names = ("images", "imgs", "img", "JPEGImages")
+    folders = [labels, *(labels / name for name in names)]
+    # train_gts goes with train_images.
+    if split := re.fullmatch(rf"(.+[-_]){_LABEL_WORD}", labels.name, re.IGNORECASE):
+        folders += [labels.parent / f"{split[1]}{name}" for name in names]
+    if is_label_folder(labels.name) or not nested:
+        folders += [labels.parent / name for name in names]
+    return [*folders, labels.parent] if is_label_folder(labels.name) else folders
 
 
 def without_image_suffix(name: str) -> str:
@@ -28,20 +53,22 @@ class ImageFinder:
         Where no folder has the whole path, as after a move from another machine, its leading
         folders are dropped one by one. Letter case counts only between two candidates.
         """
-        subfolder, name = posixpath.split(image.replace("\\", "/"))
+        steps = image.replace("\\", "/").split("/")
+        shortened = (self.at("/".join(steps[start:])) for start in range(len(steps)))
+        return next(filter(None, shortened), None)
+
+    def at(self, image: str) -> Path | None:
+        """The same, for the whole path only."""
+        subfolder, name = posixpath.split(image)
         stem = without_image_suffix(name)
-        key = _folded(stem)
-        while True:
-            for folder in self.folders:
-                found = self._listing(folder, subfolder).get(key, [])
-                if stem != name:
-                    found = [file for file in found if _folded(file) == _folded(name)]
-                if found:
-                    best = next((f for f in found if name in (f, without_image_suffix(f))), None)
-                    return Path(folder, subfolder, best or found[0])
-            if not subfolder:
-                return None
-            subfolder = subfolder.partition("/")[2]
+        for folder in self.folders:
+            found = self._listing(folder, subfolder).get(_folded(stem), [])
+            if stem != name:
+                found = [file for file in found if _folded(file) == _folded(name)]
+            if found:
+                best = next((f for f in found if name in (f, without_image_suffix(f))), None)
+                return Path(folder, subfolder, best or found[0])
+        return None
 
     def _listing(self, folder: str, subfolder: str) -> dict[str, list[str]]:
         if (folder, subfolder) not in self._listings:

@@ -1,6 +1,7 @@
 """The label files at a path, whether it is a folder, one file or a zip archive."""
 
 import json
+import os
 import re
 import zipfile
 import zlib
@@ -9,13 +10,16 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException, ElementTree
 
 from mmtocnn.errors import InputError
 
 MAX_ARCHIVE_BYTES = 1 << 30
 """The most that the label files read from one archive may unpack to."""
 
-LABEL_SUFFIXES = (".txt", ".gt", ".json", ".xml")
+LABEL_SUFFIXES = (".txt", ".gt", ".csv", ".json", ".xml")
 
 
 class LabelFile:
@@ -69,6 +73,21 @@ class LabelFile:
         except (RecursionError, ValueError) as error:
             raise InputError(f"{self}: not usable JSON ({error}). Export it again.") from error
 
+    def xml(self) -> Element:
+        """The content as XML."""
+        try:
+            root: Element = ElementTree.fromstring(self.text())
+        except ParseError as error:
+            cause = str(error).partition(":")[0]
+            raise InputError(
+                f"{self}, line {error.position[0]}: not valid XML ({cause}). Mend the file."
+            ) from error
+        except DefusedXmlException as error:
+            raise InputError(
+                f"{self}: declares XML entities, which are never expanded. Delete its DOCTYPE."
+            ) from error
+        return root
+
     def has_keys(self, *keys: str) -> bool:
         """Whether this is a JSON object with these keys. The next ``json()`` reuses the parse."""
         self._peeked = self.json()
@@ -77,10 +96,9 @@ class LabelFile:
 
 @contextmanager
 def label_files(path: Path) -> Iterator[list[LabelFile]]:
-    """The label files of one folder, in natural order, or the one file that ``path`` names.
+    """The label files in and below a folder, in natural order, or the one that ``path`` names.
 
-    Subfolders are not searched, since they usually hold a set's other splits. A path may lead
-    into a zip archive (``set.zip/test``), which is read in place.
+    A path may lead into a zip archive (``set.zip/test``), which is read in place.
     """
     archive = archive_of(path)
     if archive:
@@ -91,8 +109,7 @@ def label_files(path: Path) -> Iterator[list[LabelFile]]:
         with opened:
             yield _members(opened, archive, path)
     elif path.is_dir():
-        files = [LabelFile(file) for file in path.iterdir() if _is_label(file) and file.is_file()]
-        yield sorted(files, key=lambda file: natural_order(file.path.name))
+        yield [LabelFile(file) for file in sorted(_walk(path), key=_order)]
     elif path.exists():
         yield [LabelFile(path)]
     else:
@@ -123,18 +140,36 @@ def _is_label(path: Path) -> bool:
     return path.suffix.lower() in LABEL_SUFFIXES and not path.name.startswith(".")
 
 
+def _order(path: Path) -> tuple[list[Any], list[Any]]:
+    return natural_order(str(path.parent)), natural_order(path.name)
+
+
+def _walk(top: Path) -> Iterator[Path]:
+    """Dangling links are listed too, so that reading them names the fault."""
+
+    def refuse(error: OSError) -> None:
+        raise InputError(f"{error.filename}: cannot be listed: {error.strerror}. Check its rights.")
+
+    seen = set()
+    for folder, subfolders, names in os.walk(top, onerror=refuse, followlinks=True):
+        if (real := os.path.realpath(folder)) in seen:
+            subfolders.clear()
+            continue
+        seen.add(real)
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        names = [name for name in names if name.lower().endswith(LABEL_SUFFIXES)]
+        yield from filter(_is_label, (Path(folder, name) for name in names))
+
+
 def _members(opened: zipfile.ZipFile, archive: Path, path: Path) -> list[LabelFile]:
     members = [(archive / member.filename.lstrip("/"), member) for member in opened.infolist()]
     members = [(at, member) for at, member in members if _is_label(at) and at.is_relative_to(path)]
-    folders = sorted({str(at.parent) for at, _ in members})
-    if len(folders) > 1:
-        raise InputError(f"{path}: holds several folders. Name one: {', '.join(folders[:10])}.")
     if sum(member.file_size for _, member in members) > MAX_ARCHIVE_BYTES:
         raise InputError(
             f"{path}: its labels unpack to more than {MAX_ARCHIVE_BYTES >> 20} MiB. "
             "Unpack it, or name one file inside it."
         )
-    members.sort(key=lambda pair: natural_order(pair[0].name))
+    members.sort(key=lambda pair: _order(pair[0]))
     return [LabelFile(at, partial(_unpack, opened, member)) for at, member in members]
 
 

@@ -1,8 +1,10 @@
 """Reading a labelled set, in whichever format, onto records."""
 
 import gc
-from collections.abc import Iterator
+import logging
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from mmtocnn.errors import InputError
@@ -22,6 +24,9 @@ def read_labels(
     *,
     split: str | None = None,
     objects: Path | str | None = None,
+    include: str | Sequence[str] = "*",
+    exclude: str | Sequence[str] = (),
+    skip_missing: bool = False,
 ) -> list[Record]:
     """Read a set in its original layout, in the order of its files' names or of its one file.
 
@@ -34,13 +39,29 @@ def read_labels(
             is not found has no ``path``.
         split: COCO-Text's ``train``, ``val`` or ``test``.
         objects: a COCO file whose objects are joined to the records by image name.
+        include: keep only the images whose ``Record.name`` fits a pattern, such as ``[0-4]??``.
+        exclude: leave out those that fit one.
+        skip_missing: leave out, and count in a warning, the images that are not found.
 
     Raises:
         InputError: listing the faults, each with its file and line.
     """
     _, records, faults = read_what_is_sound(labels, format, images, split=split, objects=objects)
     faults.raise_any()
+    records = [r for r in records if _fits(r.name, include) and not _fits(r.name, exclude)]
+    if skip_missing and (missing := [record.name for record in records if record.path is None]):
+        logging.getLogger(__name__).warning(
+            "%s: left out %d missing image(s), such as %s.", labels, len(missing), missing[0]
+        )
+        records = [record for record in records if record.path]
+    if not records:
+        raise InputError(f"{labels}: no image is left. Check include, exclude and the images.")
     return records
+
+
+def _fits(name: str, patterns: str | Sequence[str]) -> bool:
+    patterns = [patterns] if isinstance(patterns, str) else patterns
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
 
 
 def read_what_is_sound(

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from mmtocnn.errors import InputError
-from mmtocnn.formats import FORMATS, check_records, label_files, read_labels
+from mmtocnn.formats import check_records, label_files, read_labels
 
 BOX = [[10, 20], [50, 20], [50, 40], [10, 40]]
 FLAT = [10, 20, 50, 20, 50, 40, 10, 40]
@@ -95,6 +95,25 @@ LAYOUTS = {
         dumps({"imagePath": "..\\photos\\a.JPG", "shapes": [{"label": TEXT, "points": BOX}]}),
         "displayed",
     ),
+    "funsd": (
+        "annotations",
+        "annotations/a.json",
+        "images/a.JPG",
+        dumps(
+            {"form": [{"box": [0, 0, 9, 9], "words": [{"box": [10, 20, 50, 40], "text": TEXT}]}]}
+        ),
+        "displayed",
+    ),
+    "openalpr": ("eu", "eu/a.txt", "eu/a.JPG", f"a.jpg\t10\t20\t40\t20\t{TEXT}\n", "displayed"),
+    "voc": (
+        "annots",
+        "annots/a.xml",
+        "images/a.JPG",
+        "<annotation><size><width>100</width><height>80</height></size>\n<object><name>plate</name>"
+        "<difficult>0</difficult><bndbox><xmin>10</xmin><ymin>20</ymin><xmax>50</xmax>"
+        "<ymax>40.0</ymax></bndbox></object></annotation>\n",
+        "displayed",
+    ),
     "yolo": (
         "labels/train",
         "labels/train/a.txt",
@@ -111,7 +130,7 @@ SAVED_AS = {
 
 
 @pytest.mark.parametrize("saved_as", SAVED_AS)
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", LAYOUTS)
 def test_each_layout_is_recognised_and_gives_the_same_box(lay_out, format, saved_as):
     path, file, image, content, orientation = LAYOUTS[format]
     files = {file: SAVED_AS[saved_as](content), image: (100, 80)}
@@ -119,14 +138,14 @@ def test_each_layout_is_recognised_and_gives_the_same_box(lay_out, format, saved
     (record,) = read_labels(root / path)
     check_records([record])
     assert record.polygons.round(9).tolist() == [BOX]
-    assert record.texts == ["" if format in ("td500", "yolo") else TEXT]
+    assert record.texts == ["" if format in ("td500", "yolo", "voc") else TEXT]
     assert record.dont_care.tolist() == [False]
     assert (record.name, record.size, record.objects) == ("a", (100, 80), None)
     assert record.path.resolve() == (root / image).resolve()
     assert record.orientation == orientation
 
 
-@pytest.mark.parametrize("format", [name for name in FORMATS if name != "yolo"])
+@pytest.mark.parametrize("format", [name for name in LAYOUTS if name != "yolo"])
 def test_labels_are_read_from_a_zip_with_no_images(tmp_path, format):
     _, file, _, content, _ = LAYOUTS[format]
     with zipfile.ZipFile(tmp_path / "gt.ZIP", "w") as archive:
@@ -156,7 +175,7 @@ def test_a_zip_past_the_limit_is_refused(tmp_path, monkeypatch):
 
 def test_a_sets_root_is_not_merged_but_points_to_its_splits(lay_out):
     root = lay_out({"train/a.gt": "", "test/b.gt": ""})
-    with pytest.raises(InputError, match=r"no label files.*test, .*train"):
+    with pytest.raises(InputError, match=r"several splits.*test, .*train"):
         read_labels(root)
 
 
@@ -171,8 +190,8 @@ def test_an_unknown_format_lists_the_known_ones(lay_out):
     root = lay_out({"a.txt": "hello"})
     with pytest.raises(InputError, match=r"not recognised.*td500.*yolo"):
         read_labels(root)
-    with pytest.raises(InputError, match="no format 'voc'"):
-        read_labels(root, "voc")
+    with pytest.raises(InputError, match="no format 'hocr'"):
+        read_labels(root, "hocr")
 
 
 def test_records_come_in_natural_order_without_the_readme(lay_out):
@@ -194,3 +213,32 @@ def test_images_of_one_name_are_told_apart_by_their_folders(lay_out):
     lay_out({"1.jpg": (8, 8)})
     with pytest.raises(InputError, match=r"1\.jpg is labelled twice"):
         read_labels(root)
+
+
+def test_total_text_keeps_whole_polygons_for_the_stored_pixels(lay_out):
+    lines = "0,9,5,0,9,9,9,19,5,9,0,19,2010\n1,1,9,1,9,9,1,9,#\n5,5,###\n1,1,9,1,5,9,a,b"
+    root = lay_out({"test_gts/img1.jpg.txt": lines, "test_images/img1.JPG": (30, 20, 6)})
+    (record,) = read_labels(root / "test_gts")
+    assert record.polygons[0].tolist() == [[0, 9], [5, 0], [9, 9], [9, 19], [5, 9], [0, 19]]
+    assert (record.texts, record.dont_care.tolist()) == (["2010", "", "a,b"], [False, True, False])
+    assert (record.orientation, record.path.name) == ("stored", "img1.JPG")
+
+
+def test_subfolders_are_read_with_their_own_images(lay_out):
+    line = "1, 1, 9, 1, 9, 9, 1, 9"
+    files = {"top.txt": line, "top.png": (9, 9), "img_023.png": (9, 9), "notes/plan.txt": "Soon."}
+    files |= {"Latin/GT/GT023.txt": line, "Latin/img_023.png": (9, 9), "Mixed/GT/GT023.txt": line}
+    root = lay_out(files)
+    assert {record.name: record.path for record in read_labels(root)} == {
+        "top": root / "top.png",
+        "Latin/img_023": root / "Latin/img_023.png",
+        "Mixed/img_023": None,
+    }
+
+
+def test_images_are_chosen_by_name_and_missing_ones_are_counted(lay_out, caplog):
+    files = {f"box/{name}.csv": "1,1,9,1,9,9,1,9,x" for name in ("001", "002", "499", "500")}
+    root = lay_out(files | {"img/001.jpg": (9, 9), "img/002.jpg": (9, 9)})
+    chosen = read_labels(root / "box", include="[0-4]??", exclude=["002"], skip_missing=True)
+    assert [record.name for record in chosen] == ["001"]
+    assert "left out 1 missing image(s), such as 499" in caplog.text

@@ -114,7 +114,7 @@ def _outline(entry: dict[str, Any]) -> list[float]:
 
 FORMAT = Format(
     name="coco",
-    suffix=".json",
+    suffixes=(".json",),
     orientation="displayed",
     recognises=lambda file: file.has_keys("images", "annotations"),
     read=_read,

@@ -63,7 +63,7 @@ def _outline(word: dict[str, Any]) -> list[float]:
 
 FORMAT = Format(
     name="coco-text",
-    suffix=".json",
+    suffixes=(".json",),
     orientation="displayed",
     recognises=lambda file: file.has_keys("imgs", "anns"),
     read=_read,

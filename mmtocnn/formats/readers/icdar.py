@@ -1,9 +1,9 @@
-"""The layout that ICDAR 2013 and 2015 share: ``gt_NAME.txt`` for each image, a word a line."""
+"""The layout that ICDAR's sets share: ``gt_NAME.txt`` for each image, a word a line."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
 
-from mmtocnn.formats.draft import DraftSet
+from mmtocnn.formats.draft import Draft, DraftSet
 from mmtocnn.formats.label_files import LabelFile
 
 NUMBER = r"[-+]?[0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?"
@@ -17,27 +17,25 @@ _IMAGE_FOLDERS = {
 }
 
 
-def read_words(
-    files: list[LabelFile],
-    labels: DraftSet,
-    parse: Callable[[str], tuple[list[float], str]],
-    expected: str,
-) -> None:
-    """Read such files with ``parse``, which turns a line into corners and a transcription."""
+def images_of(
+    files: list[LabelFile], labels: DraftSet
+) -> Iterator[tuple[LabelFile, Draft, list[tuple[str, str]]]]:
+    """Each file that can be read, with its image and its ``LabelFile.lines``."""
     folder = labels.home.name.removesuffix(".zip")
     if folder in _IMAGE_FOLDERS:
         labels.look_in([labels.home.parent / _IMAGE_FOLDERS[folder]])
-    prefixed = any(_has_prefix(file) for file in files)
+    prefixed = {file.path.parent for file in files if _has_prefix(file)}
     for file in files:
         name = file.path.stem[3:] if _has_prefix(file) else file.path.stem
-        if prefixed and not _has_prefix(file) and not labels.finder.find(name):
-            continue  # a readme or a vocabulary
+        if not labels.image_of(file, name):
+            if file.path.parent in prefixed and not _has_prefix(file):
+                continue  # a readme or a vocabulary
+            name = re.sub(r"^GT(?=[0-9]+$)", "img_", name)  # as AU-MSTR names them
+        lines = None
         with labels.faults.at(file):
             lines = file.lines()
-            image = labels.add_image(file, name)
-            for place, line in lines:
-                with labels.faults.at(file, place, expected):
-                    image.add_text(place, *parse(line))
+        if lines is not None:
+            yield file, labels.add_image_of(file, name), lines
 
 
 def unquoted(text: str) -> str:

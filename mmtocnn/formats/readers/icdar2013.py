@@ -1,11 +1,11 @@
 """ICDAR 2013: an upright box and a quoted word on each line, set apart by spaces or commas."""
 
 import re
-from functools import partial
 
 from mmtocnn.formats import corners
-from mmtocnn.formats.draft import Format
-from mmtocnn.formats.readers.icdar import NUMBER, read_words, unquoted
+from mmtocnn.formats.draft import DraftSet, Format
+from mmtocnn.formats.label_files import LabelFile
+from mmtocnn.formats.readers.icdar import NUMBER, images_of, unquoted
 
 _EXPECTED = 'An ICDAR 2013 line is left, top, right, bottom, "text".'
 _GAP = r"(?:\s*,\s*|\s+)"
@@ -21,10 +21,17 @@ def _parse(line: str) -> tuple[list[float], str]:
     return corners.from_box(fields[:4]), unquoted(text)
 
 
+def _read(files: list[LabelFile], labels: DraftSet) -> None:
+    for file, image, lines in images_of(files, labels):
+        for place, line in lines:
+            with labels.faults.at(file, place, _EXPECTED):
+                image.add_text(place, *_parse(line))
+
+
 FORMAT = Format(
     name="icdar2013",
-    suffix=".txt",
+    suffixes=(".txt",),
     orientation="stored",
     recognises=lambda file: file.opens_with(_BOX_AND_QUOTE),
-    read=partial(read_words, parse=_parse, expected=_EXPECTED),
+    read=_read,
 )

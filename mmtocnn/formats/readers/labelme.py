@@ -76,7 +76,7 @@ def _outline(shape: dict[str, Any]) -> list[float]:
 
 FORMAT = Format(
     name="labelme",
-    suffix=".json",
+    suffixes=(".json",),
     orientation="displayed",
     recognises=lambda file: file.has_keys("shapes"),
     read=_read,

@@ -28,7 +28,7 @@ def _read(files: list[LabelFile], labels: DraftSet) -> None:
 
 FORMAT = Format(
     name="mmocr",
-    suffix=".json",
+    suffixes=(".json",),
     orientation="stored",  # its pipelines load images with color_ignore_orientation
     recognises=lambda file: file.has_keys("data_list"),
     read=_read,

@@ -40,7 +40,7 @@ def _parse(line: str) -> tuple[str, list[Any]]:
 
 FORMAT = Format(
     name="paddleocr",
-    suffix=".txt",
+    suffixes=(".txt",),
     orientation="displayed",
     recognises=lambda file: file.opens_with(_IMAGE_AND_LIST),
     read=_read,

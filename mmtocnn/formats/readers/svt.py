@@ -78,7 +78,7 @@ def _read(files: list[LabelFile], labels: DraftSet) -> None:
 
 FORMAT = Format(
     name="svt",
-    suffix=".xml",
+    suffixes=(".xml",),
     orientation="stored",
     recognises=lambda file: any("imageName" in image for image in _parse(file)),
     read=_read,

@@ -11,7 +11,7 @@ def _read(files: list[LabelFile], labels: DraftSet) -> None:
     for file in files:
         with labels.faults.at(file):
             lines = file.lines()
-            image = labels.add_image(file, file.path.stem)
+            image = labels.add_image_of(file, file.path.stem)
             for place, line in lines:
                 with labels.faults.at(file, place, _EXPECTED):
                     values = corners.numbers(line.replace(",", " ").split())
@@ -24,5 +24,5 @@ def _read(files: list[LabelFile], labels: DraftSet) -> None:
 
 
 FORMAT = Format(
-    name="td500", suffix=".gt", orientation="stored", recognises=lambda file: True, read=_read
+    name="td500", suffixes=(".gt",), orientation="stored", recognises=lambda file: True, read=_read
 )

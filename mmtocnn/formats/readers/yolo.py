@@ -26,7 +26,7 @@ def _read(files: list[LabelFile], labels: DraftSet) -> None:
     for file in files:
         if file.path.name in _CLASS_LISTS:
             continue
-        path = labels.finder.find(file.path.stem)
+        path = labels.image_of(file, file.path.stem)
         if path is None and file.path.name.lower().startswith("readme"):
             continue
         with labels.faults.at(file):
@@ -36,7 +36,7 @@ def _read(files: list[LabelFile], labels: DraftSet) -> None:
                     "Name the folder of images, or delete this file"
                 )
             lines, size = file.lines(), image_size(path, FORMAT.orientation)
-            image = labels.add_image(file, file.path.stem, *size)
+            image = labels.add_image_of(file, file.path.stem, *size)
             for place, line in lines:
                 with labels.faults.at(file, place, _EXPECTED):
                     name, outline = _parse(line, names, size)
@@ -105,7 +105,7 @@ def _names_in_yaml(file: LabelFile) -> dict[int, str]:
 
 FORMAT = Format(
     name="yolo",
-    suffix=".txt",
+    suffixes=(".txt",),
     orientation="displayed",
     recognises=lambda file: file.opens_with(_CLASS_AND_FRACTIONS),
     read=_read,
