@@ -1,11 +1,21 @@
 # Every target sets up what it needs, in .venv.
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip
 STACK := .venv/.stack
 TOOLS := .venv/.tools
 
+is_right = $(1) -c "import sys; sys.exit('%d.%d' % sys.version_info[:2] != '$(VERSION)')" 2>/dev/null
+PYTHON ?= $(shell for python in python$(VERSION) python3 python "$$(uv python find $(VERSION) 2>/dev/null)"; \
+	do $(call is_right,"$$python") && echo "$$python" && break; done)
+
+# Without cached bytecode, each process that the tests start would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: install demo test test-cuda
+ifneq ($(shell $(call is_right,$(BIN)/python) && test -e $(BIN)/pip && echo usable),usable)
+.PHONY: .venv/pyvenv.cfg
+endif
 
 install: $(STACK)
 
@@ -19,7 +29,7 @@ test: $(TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 
 test-cuda: $(TOOLS)
 	$(BIN)/python -c "import sys, torch; torch.cuda.is_available() or sys.exit('PyTorch sees no GPU.')"
@@ -32,8 +42,18 @@ $(PIP) uninstall --quiet --yes opencv-python
 $(PIP) install --quiet --force-reinstall --no-deps opencv-python-headless
 endef
 
-$(STACK): pyproject.toml requirements.txt
-	$(PIP) --version 2>/dev/null || $(PYTHON) -m venv .venv
+# An environment of another Python is put aside, not deleted: it may hold the user's own packages.
+.venv/pyvenv.cfg:
+	@python=$$(command -v "$(PYTHON)") && $(call is_right,"$$python") || { echo "error: mmtocnn needs \
+	Python $(VERSION). Get it with 'uv python install $(VERSION)' or from python.org, or name yours: \
+	make PYTHON=/path/to/python$(VERSION)" >&2; exit 1; }; \
+	if [ -e .venv ] && ! $(call is_right,$(BIN)/python); then \
+		old=$$(mktemp -u .venv-old-XXXX) && mv .venv $$old && \
+		echo ".venv was not Python $(VERSION). It is now $$old, which you may delete."; \
+	fi; \
+	"$$python" -m venv .venv
+
+$(STACK): .venv/pyvenv.cfg pyproject.toml requirements.txt
 	$(PIP) install -r requirements.txt
 	$(use_headless_opencv)
 	touch $@
@@ -41,7 +61,7 @@ $(STACK): pyproject.toml requirements.txt
 # The fork has the same import names as the default stack, so it gets a folder of its own,
 # with only those of its dependencies that the default stack lacks.
 $(TOOLS): $(STACK)
-	$(PIP) install -e ".[label,dev]"
+	$(PIP) install -e ".[dev]"
 	$(PIP) install --quiet --upgrade --no-deps --target .venv/fork \
 		onedl-mmdetection==3.5.1 onedl-mmcv==2.3.6 onedl-mmengine==0.10.12 \
 		imaug imageio lazy-loader scikit-image tifffile

@@ -37,8 +37,9 @@ def source(tmp_path):
 
 
 @pytest.fixture
-def install(tmp_path):
+def install(tmp_path, monkeypatch):
     """Install into a new environment, and return its Python."""
+    monkeypatch.delenv("PYTHONPATH", raising=False)
 
     def install(*what, borrowed=()):
         home = tmp_path / "environment"
