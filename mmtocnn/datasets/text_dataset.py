@@ -1,6 +1,7 @@
 """Any labelled set that ``mmtocnn.formats`` reads, as an MMDetection data set."""
 
 import hashlib
+import inspect
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -22,8 +23,9 @@ from mmtocnn.inference.kernels import LEVELS
 
 TEXT_CLASS = 0
 _CLASS_LISTS = {"ntu-utoi": OBJECT_CLASSES, "coco": CocoDataset.METAINFO["classes"]}
-_READER_KEYS = {"labels", "format", "images", "split", "objects"}
-_SOURCE_KEYS = {*_READER_KEYS, "level", "repeat", "long_side"}
+_READER_KEYS = tuple(inspect.signature(read_labels).parameters)
+_PIPELINE_KEYS = dict(long_side=None, background=1.0, link_words=False)
+_SOURCE_KEYS = (*_READER_KEYS, "level", "repeat", *_PIPELINE_KEYS)
 
 
 def class_names(object_classes: str | Sequence[str]) -> tuple[str, ...]:
@@ -47,8 +49,10 @@ class TextDataset(BaseDataset):
 
     Args:
         labels: a label file, folder or archive; or a list of sets to mix, each a path or a dict
-            of ``read_labels``'s arguments. A dict may also give the set's own ``level``, how
-            often to ``repeat`` it, and its own ``long_side`` for ``LoadRandomView``.
+            of ``read_labels``'s arguments. A dict may also give the set's own ``level``; how
+            often to ``repeat`` it; its ``long_side`` for ``LoadRandomView``; ``background``, the
+            loss weight from 0 to 1 of all that its labels leave out; and ``link_words``, to teach
+            lines too by linking its words.
         level: whether the labels are each a ``"word"`` or a ``"line"``. If given, those two are
             the classes, and words that name their ``line`` in an attribute give both.
         part: ``"all"``, ``"val"`` for the fixed validation part of each set, or ``"train"`` for
@@ -57,7 +61,8 @@ class TextDataset(BaseDataset):
         object_classes: for stage 1, the classes that follow text: a list of names,
             ``"ntu-utoi"`` for the paper's 42, or ``"coco"``. A list may hold those two too.
         withhold: ``"objects"`` or ``"text"``, whose labels are dropped while their classes stay.
-        kwargs: as for ``BaseDataset``, such as ``pipeline`` and ``indices``.
+        kwargs: any key of a set's dict, such as ``images``, for each set that lacks it. The rest
+            are ``BaseDataset``'s, such as ``pipeline`` and ``indices``.
     """
 
     def __init__(
@@ -75,8 +80,9 @@ class TextDataset(BaseDataset):
         if withhold not in (None, "objects", "text"):
             raise InputError(f"dataset.withhold is {withhold!r}. Use objects, text or None.")
         sources = [labels] if isinstance(labels, str | Mapping) else labels
+        defaults = {key: kwargs.pop(key) for key in _SOURCE_KEYS if key in kwargs}
         self.sources: list[dict[str, Any]] = [
-            dict(labels=s) if isinstance(s, str) else dict(s) for s in sources
+            defaults | (dict(labels=s) if isinstance(s, str) else dict(s)) for s in sources
         ]
         self.part, self.val_fraction, self.withhold = part, val_fraction, withhold
         self.level, self.object_classes = level, class_names(object_classes)
@@ -96,7 +102,10 @@ class TextDataset(BaseDataset):
             level = self.level and source.get("level", self.level)
             if level not in (None, *LEVELS):
                 raise InputError(f"{source['labels']}: level is {level!r}. Use word or line.")
-            shared = dict(classes=classes, level=level, long_side=source.get("long_side"))
+            shared = {key: source.get(key, default) for key, default in _PIPELINE_KEYS.items()}
+            if not 0 <= shared["background"] <= 1:
+                raise InputError(f"{source['labels']}: background must be from 0 to 1.")
+            shared |= dict(classes=classes, level=level)
             repeat = 1 if self.test_mode else source.get("repeat", 1)
             entries += [dict(record=r, img_path=str(r.path), **shared) for r in part] * repeat
         check_records(records)
@@ -105,10 +114,10 @@ class TextDataset(BaseDataset):
         return entries
 
     def _read_part(self, source: dict[str, Any]) -> list[Record]:
-        if "labels" not in source or not set(source) <= _SOURCE_KEYS:
+        if "labels" not in source or not set(source) <= set(_SOURCE_KEYS):
             raise InputError(
                 f"dataset.labels holds {source}. A set is a path, or a dict with labels and any "
-                "of format, images, split, objects, level, repeat and long_side."
+                f"of {', '.join(_SOURCE_KEYS[1:])}."
             )
         if self.withhold == "objects":
             source = {**source, "objects": None}

@@ -143,3 +143,12 @@ def test_a_list_of_object_classes_may_name_the_shipped_lists(untrained):
     classes = TextDataset(labels, object_classes=["ntu-utoi", "coco", "kiosk"]).classes
     assert len(classes) == 1 + 42 + 80 + 1
     assert (classes[1], classes[43], classes[-1]) == ("Animals", "person", "kiosk")
+
+
+def test_a_sets_keys_may_stand_beside_its_labels(photos, tmp_path):
+    (tmp_path / "gt").mkdir()
+    for path in tmp_path.glob("*.gt"):
+        path.rename(tmp_path / "gt" / path.name)
+    dataset = TextDataset(str(tmp_path / "gt"), images=photos, include="IMG_1?", background=0.5)
+    assert sorted(names(dataset)) == [f"IMG_{number}" for number in range(10, 20)]
+    assert dataset.get_data_info(0)["background"] == 0.5
