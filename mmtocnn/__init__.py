@@ -7,6 +7,7 @@ Example:
 Importing this package is light. ``mmtocnn.plugin`` registers the MMDetection parts.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
     from mmtocnn.experiments.trained import load_model as load_model
     from mmtocnn.inference.detector import TextDetector
     from mmtocnn.structures import FoundText
+
+# ONNX Runtime reads this when it is imported. Its telemetry writes under the home folder.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __version__ = "0.1.0"
 __all__ = ["FoundText", "InputError", "TextDetector"]

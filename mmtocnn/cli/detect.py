@@ -9,7 +9,7 @@ from mmtocnn.errors import InputError
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("images", type=Path, nargs="+", metavar="IMAGE_OR_FOLDER", help="folders at any depth")
-    add("--level", choices=["word", "line"], default="word", help="default: %(default)s")
+    add("--level", choices=["word", "line"], help="default: what the model was tuned for, or word")
     add("--json", action="store_true", help="print one line of JSON for each image")
     add("--draw", type=Path, metavar="FOLDER", help="write each image with its boxes")
     add("--crops", type=Path, metavar="FOLDER", help="write each text, straightened")

@@ -1,6 +1,7 @@
 """Drawing polygons on images, and saving them."""
 
 from collections.abc import Sequence
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +10,15 @@ from PIL import Image, ImageDraw, ImageFont
 
 from mmtocnn.errors import InputError
 from mmtocnn.files import replacing
-from mmtocnn.images.decoding import IMAGE_SUFFIXES
+from mmtocnn.images.opening import SUFFIXES
 
 _CAPTION_LENGTH = 40
+_LONGEST_JPEG = 65_500
+_FORMATS = {
+    suffix: name
+    for name in ("JPEG", "PNG", "BMP", "GIF", "TIFF", "WEBP")
+    for suffix in SUFFIXES[name].split()
+}
 
 
 def draw_polygons(
@@ -24,8 +31,9 @@ def draw_polygons(
     canvas = Image.fromarray(image)
     draw = ImageDraw.Draw(canvas)
     extent = max(canvas.size)
-    width = max(1, round(extent / 500))
-    height = max(11, extent // 70)
+    shown = min(extent, 2 * min(canvas.size))  # A long strip is scrolled, not seen whole.
+    width = max(1, round(shown / 500))
+    height = max(11, shown // 70)
     font = ImageFont.load_default(height)
     if captions is None:
         captions = [""] * len(polygons)
@@ -42,11 +50,20 @@ def draw_polygons(
     return np.array(canvas)
 
 
+def encode_image(image: NDArray[np.uint8], suffix: str) -> bytes:
+    """An RGB image as a file with that extension, scaled down if it is too long for a JPEG."""
+    picture, stream = Image.fromarray(image), BytesIO()
+    if _FORMATS[suffix] == "JPEG":
+        picture.thumbnail((_LONGEST_JPEG, _LONGEST_JPEG))
+    picture.save(stream, _FORMATS[suffix], quality=90, compress_level=1)
+    return stream.getvalue()
+
+
 def save_image(path: Path | str, image: NDArray[np.uint8]) -> None:
     """Write an RGB image in the format that the path's extension names."""
     path = Path(path)
     suffix = path.suffix.lower()
-    if suffix not in IMAGE_SUFFIXES:
-        raise InputError(f"{path}: not an image's name. End it in {', '.join(IMAGE_SUFFIXES)}.")
+    if suffix not in _FORMATS:
+        raise InputError(f"{path}: not an image's name. End it in {', '.join(_FORMATS)}.")
     with replacing(path) as stream:
-        Image.fromarray(image).save(stream, Image.registered_extensions()[suffix], quality=90)
+        stream.write(encode_image(image, suffix))

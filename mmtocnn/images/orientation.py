@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image
+from PIL.TiffImagePlugin import TiffImageFile
 
 Orientation = Literal["stored", "displayed"]
 """Whether coordinates are for the pixels as stored, or as shown after EXIF rotation."""
@@ -41,6 +42,7 @@ class Turn(NamedTuple):
         return mirrored[..., ::-1] if self.swap else mirrored
 
 
+_EXIF_KEYS = ("exif", "Raw profile type exif")
 _TURNS = {
     2: Turn(mirror_x=True),
     3: Turn(mirror_x=True, mirror_y=True),
@@ -54,11 +56,18 @@ _TURNS = {
 
 def turn_of(image: Image.Image, orientation: Orientation) -> Turn:
     """The turn from what Pillow decodes to ``orientation``, read from the header alone."""
-    # The base class's method, because PNG's own decodes every pixel to look behind them.
+    if isinstance(image, TiffImageFile):  # Pillow turns these itself, even by their XMP.
+        undone = orientation == "stored" or ExifTags.Base.Orientation not in image.tag_v2
+        return _stated_turn(image).inverse() if undone else Turn()
+    # The image's own `getexif` would decode a whole PNG, and take an orientation from XMP, which
+    # labelling tools and browsers ignore.
+    header = Image.Image()
+    header.info = {key: image.info[key] for key in _EXIF_KEYS if key in image.info}
+    return _stated_turn(header) if orientation == "displayed" else Turn()
+
+
+def _stated_turn(image: Image.Image) -> Turn:
     try:
-        turn = _TURNS.get(Image.Image.getexif(image).get(ExifTags.Base.Orientation, 1), Turn())
-    except (SyntaxError, struct.error):  # Viewers show a picture with damaged EXIF as it is stored.
-        turn = Turn()
-    if image.format == "TIFF":  # Pillow turns these itself
-        return turn.inverse() if orientation == "stored" else Turn()
-    return turn if orientation == "displayed" else Turn()
+        return _TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1), Turn())
+    except (SyntaxError, ValueError, struct.error):  # Viewers show such a picture as it is stored.
+        return Turn()

@@ -1,9 +1,11 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, PngImagePlugin
 
 from mmtocnn.errors import InputError
-from mmtocnn.images import image_size, load_image, reorient
+from mmtocnn.images import IMAGE_SUFFIXES, Picture, image_size, load_image, reorient
 
 
 def marked(path, orientation):
@@ -105,3 +107,35 @@ def test_too_many_pixels_are_refused_from_the_header(tmp_path, side):
     path.write_bytes(header)
     with pytest.raises(InputError, match="more than 80,000,000 pixels"):
         load_image(path)
+
+
+@pytest.mark.parametrize("suffix", [".jpg", ".png", ".webp", ".tif"])
+def test_an_orientation_in_xmp_alone_turns_nothing(tmp_path, suffix):
+    xmp = b'<x:xmpmeta xmlns:x="adobe:ns:meta/"><a tiff:Orientation="6"/></x:xmpmeta>'
+    chunks = PngImagePlugin.PngInfo()
+    chunks.add_itxt("XML:com.adobe.xmp", xmp.decode())
+    path = tmp_path / f"a{suffix}"
+    Image.open(marked(tmp_path / "b.bmp", 1)).convert("RGB").save(
+        path, xmp=xmp, pnginfo=chunks, tiffinfo={700: xmp}
+    )
+    with Image.open(path) as image:
+        assert image.getexif()[0x0112] == 6
+    assert image_size(path) == Picture(path).size == (48, 32)
+    assert centre_of_light(load_image(path)) == pytest.approx((12, 12), abs=0.5)
+
+
+@pytest.mark.parametrize("suffix", [".jfif", ".avif", ".jp2", ".ppm", ".tga", ".qoi", ".pcx"])
+def test_the_rarer_formats_are_read(tmp_path, suffix):
+    Image.new("RGB", (16, 8), (200, 100, 50)).save(tmp_path / f"a{suffix}")
+    assert suffix in IMAGE_SUFFIXES
+    assert load_image(tmp_path / f"a{suffix}")[4, 8] == pytest.approx([200, 100, 50], abs=3)
+
+
+def test_a_phones_heic_is_turned_once(tmp_path):
+    """Stored as 96x64 with a white top left corner, to be turned clockwise."""
+    path = Path(__file__).with_name("turned.heic")
+    assert centre_of_light(load_image(path)) == pytest.approx((48, 16), abs=1)
+    assert Picture(path.read_bytes()).size == (64, 96)
+    (tmp_path / "cut.heic").write_bytes(path.read_bytes()[:-200])
+    with pytest.raises(InputError, match=r"cut\.heic: cannot be decoded"):
+        load_image(tmp_path / "cut.heic")

@@ -28,3 +28,11 @@ def test_a_saved_png_loads_unchanged(tmp_path):
     assert np.array_equal(load_image(tmp_path / "新 folder" / "a.PNG"), image)
     with pytest.raises(InputError, match=r"End it in \.jpg"):
         save_image(tmp_path / "a.txt", image)
+
+
+def test_a_drawing_too_long_for_a_jpeg_is_scaled_to_fit(tmp_path):
+    strip = np.zeros((131_000, 20, 3), np.uint8)
+    drawing = draw_polygons(strip, np.array([[[2, 2], [18, 2], [18, 50], [2, 50]]]), "white")
+    assert not drawing[26, 10].any()
+    save_image(tmp_path / "a.jpg", drawing)
+    assert load_image(tmp_path / "a.jpg").shape == (65_500, 10, 3)
