@@ -11,6 +11,7 @@ import resource
 import statistics
 import sys
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
@@ -53,8 +54,8 @@ def make_batch(size: tuple[int, int], count: int) -> dict:
     return dict(inputs=[pixels], data_samples=[sample])
 
 
-def measure(path: str, step: str, size: str, labels: str, seconds: float) -> dict[str, float]:
-    """The median time of the later half of the steps, and the process's peak memory in MB."""
+def make_step(path: str, step: str, size: str, labels: str) -> Callable[[], float]:
+    """A function that takes one training or test step, and returns its time in seconds."""
     ignore_stack_warnings()
     MMLogger.get_instance("benchmark", log_level="ERROR")
     init_default_scope("mmdet")
@@ -68,7 +69,6 @@ def measure(path: str, step: str, size: str, labels: str, seconds: float) -> dic
     if path == "stock":
         cfg.merge_from_dict(stock.to_dict())
     else:
-        reuse_freed_memory()
         cfg.model.precision = "fp32" if path == "fp32" else "auto"
     model = MODELS.build(cfg.model).to(get_device())
     model.init_weights()
@@ -76,8 +76,7 @@ def measure(path: str, step: str, size: str, labels: str, seconds: float) -> dic
     optimizer = build_optim_wrapper(model, cfg.optim_wrapper)
     batch = make_batch(SIZES[size], LABELS[labels])
 
-    times: list[float] = []
-    while len(times) < 3 or sum(times[1:]) < seconds:
+    def timed_step() -> float:
         start = time.perf_counter()
         if step == "test":
             with torch.no_grad():
@@ -86,7 +85,19 @@ def measure(path: str, step: str, size: str, labels: str, seconds: float) -> dic
             model.train_step(batch, optimizer)
         if torch.cuda.is_available():
             torch.cuda.synchronize()
-        times.append(time.perf_counter() - start)
+        return time.perf_counter() - start
+
+    return timed_step
+
+
+def measure(path: str, step: str, size: str, labels: str, seconds: float) -> dict[str, float]:
+    """The median time of the later half of the steps, and the process's peak memory in MB."""
+    if path != "stock":
+        reuse_freed_memory()
+    timed_step = make_step(path, step, size, labels)
+    times: list[float] = []
+    while len(times) < 3 or sum(times[1:]) < seconds:
+        times.append(timed_step())
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
     if torch.cuda.is_available():
         peak = torch.cuda.max_memory_allocated()

@@ -1,4 +1,4 @@
-"""3x3 convolutions with a third fewer multiplications, for CPUs.
+"""3x3 convolutions with a third fewer multiplications, for CPUs in fp32.
 
 The direct convolution already runs at the processor's peak, so only less arithmetic is faster.
 Winograd's F(2, 3), taken along the height, gives two output rows for four 1x3 convolutions in
@@ -26,10 +26,9 @@ class WinogradConv2d(nn.Conv2d):
     def forward(self, input: Tensor) -> Tensor:
         """The same values as ``Conv2d``'s, within rounding."""
         images, _, height, width = input.shape
-        if not input.is_cpu or height % 2 or images * height * width < _LEAST_POSITIONS:
+        gains = input.is_cpu and not torch.is_autocast_enabled("cpu")  # bf16 is faster without.
+        if not gains or height % 2 or images * height * width < _LEAST_POSITIONS:
             return super().forward(input)
-        if torch.is_autocast_enabled("cpu"):
-            input = input.to(torch.get_autocast_dtype("cpu"))
         return _Winograd.apply(input, self.weight, self.bias)
 
 
@@ -51,14 +50,14 @@ class _Winograd(torch.autograd.Function):
         g0, g1, g2 = weight.split(1, dim=2)
         outer = g0 + g2
         kernels = [
-            kernel.to(x.dtype, memory_format=torch.channels_last)
+            kernel.contiguous(memory_format=torch.channels_last)
             for kernel in (g0, (outer + g1).mul_(0.5), outer.sub_(g1).mul_(0.5), g2)
         ]
         ctx.save_for_backward(x, *kernels)
         # Both rows hold m1, so it carries the bias.
-        biases = (None, None if bias is None else bias.to(x.dtype), None, None)
         m0, m1, m2, m3 = (
-            F.conv2d(_term(x, n), kernels[n], biases[n], padding=(0, 1)) for n in range(4)
+            F.conv2d(_term(x, n), kernels[n], bias if n == 1 else None, padding=(0, 1))
+            for n in range(4)
         )
         y = _empty(x.dtype, len(x), len(weight), *x.shape[2:])
         upper, lower = _rows(y)
@@ -132,12 +131,5 @@ def _input_gradient(x: Tensor, t0: Tensor, t1: Tensor, t2: Tensor, t3: Tensor) -
 
 
 def _weight_gradient(k0: Tensor, k1: Tensor, k2: Tensor, k3: Tensor) -> Tensor:
-    """In fp32, whatever the format of the four kernels' gradients."""
-    result = _empty(torch.promote_types(k0.dtype, torch.float32), *k0.shape[:2], 3, 3)
-    g0, g1, g2 = result.split(1, dim=2)
-    half1, half2 = k1.to(result.dtype).mul_(0.5), k2.to(result.dtype).mul_(0.5)
-    torch.sub(half1, half2, out=g1)
-    shared = half1.add_(half2)
-    g0.copy_(k0).add_(shared)
-    g2.copy_(k3).add_(shared)
-    return result
+    shared = (k1 + k2).mul_(0.5)
+    return torch.cat([k0.add_(shared), k1.sub_(k2).mul_(0.5), k3.add_(shared)], dim=2)

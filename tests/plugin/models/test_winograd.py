@@ -34,13 +34,11 @@ def test_values_and_gradients_are_the_direct_convolutions(shape, first_to_learn,
     torch.testing.assert_close(found, values_and_gradients(direct, x))
 
 
-def test_in_bf16_it_stays_within_a_hundredth_of_fp32():
+def test_in_bf16_it_is_the_direct_convolution():
     direct, fast = convolutions()
-    x = torch.randn(1, 128, 40, 40).relu().requires_grad_()
-    found = values_and_gradients(fast, x, torch.bfloat16)
-    assert [value.dtype for value in found] == [torch.bfloat16] + [torch.float32] * 3
-    for ours, exact in zip(found, values_and_gradients(direct, x), strict=True):
-        assert (ours - exact).norm() < 0.01 * exact.norm()
+    x = torch.randn(1, 128, 40, 40, requires_grad=True)
+    found, expected = (values_and_gradients(conv, x, torch.bfloat16) for conv in (fast, direct))
+    torch.testing.assert_close(found, expected, rtol=0, atol=0)
 
 
 @pytest.mark.parametrize("odd", [dict(stride=2), dict(groups=2), dict(dilation=2), dict(padding=0)])
