@@ -61,11 +61,11 @@ class SparseRPNHead(RPNHead):
         avg_factor = 0
         for image, sample in enumerate(batch_data_samples):
             grid, chosen = self._sample(sample, features)
-            numbers = torch.cat([chosen.pos_inds, chosen.neg_inds])
-            place = torch.unravel_index(numbers, (*grid.size, self.num_base_priors))
-            places.append(torch.stack([torch.full_like(numbers, image), *place]))
+            indices = torch.cat([chosen.pos_inds, chosen.neg_inds])
+            place = torch.unravel_index(indices, (*grid.size, self.num_base_priors))
+            places.append(torch.stack([torch.full_like(indices, image), *place]))
             positive.append(
-                torch.arange(len(numbers), device=numbers.device) < len(chosen.pos_inds)
+                torch.arange(len(indices), device=indices.device) < len(chosen.pos_inds)
             )
             anchors.append(chosen.pos_priors)
             boxes.append(chosen.pos_gt_bboxes)

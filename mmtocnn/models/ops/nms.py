@@ -8,7 +8,7 @@ _BLOCK = 256
 
 
 def blocked_nms(boxes: Tensor, scores: Tensor, iou_threshold: float) -> tuple[Tensor, Tensor]:
-    """As ``mmcv.ops.nms``: the kept boxes with their scores (K, 5), and their numbers (K,).
+    """As ``mmcv.ops.nms``: the kept boxes with their scores (K, 5), and their indices (K,).
 
     torchvision tries one pair at a time. Here each block of boxes meets all those kept before it
     in a few vector operations, and torchvision sees only what is left of the block.

@@ -8,6 +8,7 @@ from mmdet.models import SingleRoIExtractor
 from mmdet.registry import MODELS
 from torch import Tensor
 from torch.nn import functional as F
+from torchvision.ops import roi_align
 
 from mmtocnn.errors import InputError
 
@@ -17,8 +18,8 @@ class GatherRoIExtractor(SingleRoIExtractor):
     """``SingleRoIExtractor`` on one map, with RoIAlign's values and gradients.
 
     The stock operator walks one channel at a time over a map in the default layout, and puts
-    the boxes in the map's number format. This one reads all channels of a cell at once, and
-    keeps the boxes in fp32.
+    the boxes in the map's number format. This one keeps the boxes in fp32, and on a CPU reads
+    all channels of a position at once.
     """
 
     def __init__(self, **kwargs: Any) -> None:
@@ -37,10 +38,13 @@ class GatherRoIExtractor(SingleRoIExtractor):
             )
 
     def forward(self, feats: Sequence[Tensor], rois: Tensor) -> Tensor:
-        """(R, C, height, width) features of (R, 5) boxes: image number, x1, y1, x2, y2."""
+        """(R, C, height, width) features of (R, 5) boxes: image index, x1, y1, x2, y2."""
         [features], [layer] = feats, self.roi_layers
         _, channels, height, width = features.shape
         (bins_y, bins_x), samples = layer.output_size, layer.sampling_ratio
+        if not features.is_cpu:
+            options = layer.output_size, layer.spatial_scale, samples
+            return roi_align(features.float(), rois, *options, aligned=True).to(features.dtype)
         x1, y1, x2, y2 = (rois[:, 1:] * layer.spatial_scale - 0.5).unbind(dim=1)
         rows, row_weights = _taps(y1, y2, bins_y, samples, height)
         columns, column_weights = _taps(x1, x2, bins_x, samples, width)

@@ -9,7 +9,7 @@ from torchvision.ops import box_area
 
 @dataclass(frozen=True)
 class AnchorGrid:
-    """One level of anchors, numbered as MMDetection does: by row, then column, then shape.
+    """One level of anchors, ordered as MMDetection does: by row, then column, then shape.
 
     Attributes:
         shapes: (A, 4) the anchors of the top-left position, as x1, y1, x2, y2.
@@ -59,7 +59,7 @@ class Overlaps:
         return self.widths.amax(dim=2) * self.heights.amax(dim=2)
 
     def pairs(self, least: Tensor) -> tuple[Tensor, Tensor]:
-        """Box and anchor numbers of every pair whose intersection reaches (G, A) ``least``.
+        """Box and anchor indices of every pair whose intersection reaches (G, A) ``least``.
 
         Some pairs with less come too: the result is a rectangle of positions per box and shape.
         """

@@ -15,6 +15,8 @@ from mmtocnn.models.task_modules.anchor_grid import AnchorGrid
 
 # A label whose best anchors all went to other labels takes one with this share of the best IoU.
 _SECOND_BEST = 0.7
+# Up to this many pairs, a GPU tries them all sooner than it tells the host which overlap.
+_FEW_PAIRS = 2**22
 
 
 @TASK_UTILS.register_module()
@@ -52,32 +54,42 @@ class TextAssigner(MaxIoUAssigner):
         gt_instances_ignore: InstanceData | None = None,
         **kwargs: Any,
     ) -> AssignResult:
-        """For each prior: its label's number from 1, 0 for background, or -1 for no loss."""
+        """For each prior: its label's index plus 1, 0 for background, or -1 for no loss."""
         priors, boxes = pred_instances.priors, gt_instances.bboxes
         grid = pred_instances.get("grid")
         label, prior = self._candidates(boxes, priors, grid)
         iou = bbox_overlaps(boxes[label], priors[prior], is_aligned=True)
 
-        best = iou.new_zeros(len(priors)).scatter_reduce_(0, prior, iou, "amax")
+        # Boolean indexing would wait for the GPU, so unwanted pairs go to a spare last element.
+        best = iou.new_zeros(len(priors) + 1).scatter_reduce_(0, prior, iou, "amax")
         assigned = -(best >= self.neg_iou_thr).long()
-        _give(assigned, label, prior, (iou >= self.pos_iou_thr) & (iou == best[prior]), "amin")
+
+        def give(chosen: Tensor, winner: str) -> None:
+            places = prior.where(chosen, len(priors))
+            assigned.scatter_reduce_(0, places, label + 1, winner, include_self=False)
+
+        give((iou >= self.pos_iou_thr) & (iou == best[prior]), "amin")
         if self.match_low_quality:
             top = iou.new_zeros(len(boxes)).scatter_reduce_(0, label, iou, "amax")[label]
-            allowed = (iou >= self.min_pos_iou) & (iou >= top * _SECOND_BEST)
-            _give(assigned, label, prior, allowed & (iou == top), "amax")
-            _serve_left_out(assigned, label[allowed], prior[allowed], iou[allowed], len(boxes))
+            allowed = (iou > 0) & (iou >= self.min_pos_iou) & (iou >= top * _SECOND_BEST)
+            give(allowed & (iou == top), "amax")
+            _serve_left_out(assigned[:-1], label + 1, prior, iou * allowed, len(boxes))
 
         if self.ignore_iof_thr > 0 and gt_instances_ignore:
             covered = self._on_dont_care(gt_instances_ignore.bboxes, priors, grid)
-            assigned[covered[assigned[covered] == 0]] = -1
+            assigned[covered] = assigned[covered].masked_fill(assigned[covered] == 0, -1)
 
+        assigned = assigned[:-1]
         classes = torch.cat([assigned.new_full((1,), -1), gt_instances.labels])
-        return AssignResult(len(boxes), assigned, best, classes[assigned.clamp(min=0)])
+        return AssignResult(len(boxes), assigned, best[:-1], classes[assigned.clamp(min=0)])
 
     def _candidates(
         self, boxes: Tensor, priors: Tensor, grid: AnchorGrid | None
     ) -> tuple[Tensor, ...]:
-        """Label and prior numbers of all pairs whose IoU can matter."""
+        """Label and prior indices of all pairs whose IoU can matter."""
+        if grid is None and not boxes.is_cpu and len(boxes) * len(priors) <= _FEW_PAIRS:
+            ranges = (torch.arange(len(each), device=boxes.device) for each in (boxes, priors))
+            return tuple(each.flatten() for each in torch.meshgrid(*ranges, indexing="ij"))
         if grid is None:
             return torch.nonzero(bbox_overlaps(boxes, priors), as_tuple=True)
         overlaps = grid.near(boxes)
@@ -87,7 +99,7 @@ class TextAssigner(MaxIoUAssigner):
         return overlaps.pairs(both * least / (1 + least))
 
     def _on_dont_care(self, regions: Tensor, priors: Tensor, grid: AnchorGrid | None) -> Tensor:
-        """The numbers of the priors that lie on a region, with repeats."""
+        """The indices of the priors that lie on a region, with repeats and the spare one."""
         if grid is None:
             region, prior = self._candidates(regions, priors, None)
         else:
@@ -98,31 +110,26 @@ class TextAssigner(MaxIoUAssigner):
             bbox_overlaps(one, other, "iof", is_aligned=True),
             bbox_overlaps(other, one, "iof", is_aligned=True),
         )
-        return prior[share > self.ignore_iof_thr]
-
-
-def _give(assigned: Tensor, label: Tensor, prior: Tensor, chosen: Tensor, winner: str) -> None:
-    """Give the chosen pairs' priors to their labels: to the first ("amin") or last of several."""
-    assigned.scatter_reduce_(0, prior[chosen], label[chosen] + 1, winner, include_self=False)
+        return prior.where(share > self.ignore_iof_thr, len(priors))
 
 
 def _serve_left_out(
     assigned: Tensor, label: Tensor, prior: Tensor, iou: Tensor, label_count: int
 ) -> None:
     """Give each label without a prior its best one that is not another label's only one."""
-    held = torch.bincount(assigned[assigned > 0], minlength=label_count + 1)
-    wanting = held[label + 1] == 0
+    held = label.new_zeros(label_count + 1).index_add_(0, assigned.relu(), assigned.sign().relu())
+    wanting = (held[label] == 0) & (iou > 0)
     if not wanting.any():
         return
     owners, counts = assigned.cpu().numpy(), held.cpu().numpy()
-    labels, priors, ious = (values[wanting].cpu().numpy() for values in (label + 1, prior, iou))
+    labels, priors, ious = (values[wanting].cpu().numpy() for values in (label, prior, iou))
     order = np.lexsort((-ious, labels))
-    numbers, starts = np.unique(labels[order], return_index=True)
-    for number, choices in zip(numbers, np.split(priors[order], starts[1:]), strict=True):
+    left_out, starts = np.unique(labels[order], return_index=True)
+    for index, choices in zip(left_out, np.split(priors[order], starts[1:]), strict=True):
         holders = owners[choices].clip(min=0)
         free = np.flatnonzero((holders == 0) | (counts[holders] > 1))
         if len(free):
             counts[holders[free[0]]] -= 1
-            counts[number] = 1
-            owners[choices[free[0]]] = number
+            counts[index] = 1
+            owners[choices[free[0]]] = index
     assigned.copy_(torch.from_numpy(owners))

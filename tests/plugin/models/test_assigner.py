@@ -77,3 +77,20 @@ def test_a_word_inside_a_dont_care_region_is_still_learnt():
     anchors, assigner = anchors_of(160, 200), TextAssigner(0.7, 0.3)
     alone = assigner.assign(anchors, word).gt_inds
     assert torch.equal(assigner.assign(anchors, word, region).gt_inds > 0, alone > 0)
+
+
+def test_proposals_are_assigned_without_waiting_for_the_device():
+    # The meta device has no values, so any operation that would copy one to the host fails there.
+    proposals = InstanceData(priors=random_boxes(0, 50).to("meta"))
+    labels, regions = (labels_of(random_boxes(seed, 4)).to("meta") for seed in (1, 2))
+    assigner = TextAssigner(0.5, 0.5, match_low_quality=False)
+    assert assigner.assign(proposals, labels, regions).gt_inds.shape == (50,)
+
+
+@pytest.mark.parametrize("count", [0, 6])
+def test_trying_all_pairs_as_on_a_gpu_gives_the_same(monkeypatch, count):
+    anchors, regions = anchors_of(80, 100, with_grid=False), labels_of([0, 0, 30, 20])
+    labels = labels_of([*random_boxes(0, count).tolist(), [900, 900, 910, 910]][: 2 * count])
+    expected = TextAssigner(0.7, 0.3).assign(anchors, labels, regions).gt_inds
+    monkeypatch.setattr(torch.Tensor, "is_cpu", False)
+    assert torch.equal(TextAssigner(0.7, 0.3).assign(anchors, labels, regions).gt_inds, expected)

@@ -162,3 +162,13 @@ def test_hardly_any_proposal_is_no_error(build, batch, monkeypatch, proposals):
     logits[0, 0, 4, 4 : 4 + proposals] = 9.0
     monkeypatch.setattr(model.rpn_head, "forward", lambda _: ([logits], [torch.zeros(1, 60, 8, 8)]))
     assert len(detect(model, batch((32, 32, [], [])))) == proposals
+
+
+def test_other_devices_get_torchvisions_roi_align(monkeypatch):
+    layer = dict(type="RoIAlign", output_size=(3, 5), sampling_ratio=2)
+    extractor = GatherRoIExtractor(roi_layer=layer, out_channels=6, featmap_strides=[4])
+    features, rois = torch.randn(2, 6, 9, 13).bfloat16(), torch.tensor([[1, 3, 5, 40.5, 20]])
+    gathered = extractor([features], rois)
+    monkeypatch.setattr(torch.Tensor, "is_cpu", False)
+    monkeypatch.delattr(torch.nn.functional, "embedding_bag")
+    torch.testing.assert_close(extractor([features], rois), gathered)
