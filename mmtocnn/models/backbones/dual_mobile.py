@@ -12,34 +12,19 @@ from mmtocnn.errors import InputError
 from mmtocnn.models.backbones.branches import branches_of, bridge, frozen_of
 from mmtocnn.models.backbones.pretrained import read_pretrained
 
-
-class MobileBranch(nn.Module):
-    """A MobileNetV4 of timm's, without its last, wide convolution.
-
-    Args:
-        from_image: false leaves out the layers down to stride 4, and takes a map at that stride.
-    """
-
-    def __init__(self, architecture: str, from_image: bool = True) -> None:
-        import timm  # It takes a second, which a run of the VGG-16 model need not wait.
-
-        super().__init__()
-        whole: Any = timm.create_model(architecture)
-        self.conv_stem, self.bn1, self.blocks = whole.conv_stem, whole.bn1, whole.blocks[:-1]
-        self.widths = [_width(block) for block in self.blocks]
-        if not from_image:
-            self.conv_stem = self.bn1 = self.blocks[0] = nn.Identity()
-
-    def forward(self, x: Tensor) -> list[Tensor]:
-        """The maps at strides 4, 8, 16 and 32."""
-        maps = [self.bn1(self.conv_stem(x))]
-        for block in self.blocks:
-            maps.append(block(maps[-1]))
-        return maps[1:]
+_STAGES = [1, 2, 3, 4]  # At strides 4 to 32. timm's ``features_only`` ends in a wider fifth.
 
 
-def _width(block: nn.Module) -> int:
-    return [m.out_channels for m in block.modules() if isinstance(m, nn.Conv2d)][-1]
+def _mobilenet(architecture: str) -> Any:
+    import timm  # It takes a second, which a run of the VGG-16 model need not wait.
+
+    branch: Any = timm.create_model(architecture)
+    branch.prune_intermediate_layers(_STAGES, extra_blocks=True)
+    return branch
+
+
+def _maps(branch: Any, x: Tensor) -> list[Tensor]:
+    return branch.forward_intermediates(x, _STAGES, intermediates_only=True, extra_blocks=True)
 
 
 @MODELS.register_module()
@@ -71,10 +56,12 @@ class DualMobileNet(BaseModule):
     ) -> None:
         super().__init__(init_cfg)
         self.pretrained, self.withhold_objects = pretrained, withhold_objects
-        self.object_branch = MobileBranch(architecture)
-        self.text_branch = MobileBranch(architecture, not stacked) if with_text_branch else None
-        widths = self.object_branch.widths
+        self.object_branch = _mobilenet(architecture)
+        self.text_branch = _mobilenet(architecture) if with_text_branch else None
+        widths = [b[-1].feature_info("bottleneck")["num_chs"] for b in self.object_branch.blocks]
         self.bridge = bridge(widths, widths[0]) if stacked and with_text_branch else None
+        if self.bridge and (text := self.text_branch):
+            text.conv_stem = text.bn1 = text.blocks[0] = nn.Identity()
         self._frozen = frozen_of(self, frozen_branches)
         for branch in self._frozen:
             branch.requires_grad_(False).eval()
@@ -105,10 +92,10 @@ class DualMobileNet(BaseModule):
 
     def forward(self, images: Tensor) -> tuple[Tensor, ...]:
         """The feature maps of (N, 3, H, W) images."""
-        maps = self.object_branch(F.avg_pool2d(images, 2))
+        maps = _maps(self.object_branch, F.avg_pool2d(images, 2))
         if self.withhold_objects:
             maps = [level * 0 for level in maps]
         if self.text_branch is None:
             return (maps[-1],)
         seen = F.interpolate(self.bridge(maps)[0], scale_factor=2) if self.bridge else images
-        return (*self.text_branch(seen), maps[-1])
+        return (*_maps(self.text_branch, seen), maps[-1])

@@ -1,4 +1,4 @@
-"""Ways to join a map of the text branch with what rises from the object branch."""
+"""Ways to fuse a lateral map of the text branch with the top-down map from the object branch."""
 
 import torch
 from torch import Tensor, nn
@@ -6,14 +6,14 @@ from torch.nn import functional as F
 
 
 class Sum(nn.Module):
-    """The paper's join, as we read it."""
+    """The paper's fusion, as we read it."""
 
     def __init__(self, channels: int, object_channels: int) -> None:
         super().__init__()
 
-    def forward(self, text: Tensor, rising: Tensor, objects: Tensor) -> Tensor:
-        """Join two (N, C, H, W) maps. ``objects`` is the object branch's own, coarser map."""
-        return text.add_(rising)
+    def forward(self, text: Tensor, top_down: Tensor, objects: Tensor) -> Tensor:
+        """Fuse two (N, C, H, W) maps. ``objects`` is the object branch's own, coarser map."""
+        return text.add_(top_down)
 
 
 class Concatenation(nn.Module):
@@ -24,9 +24,9 @@ class Concatenation(nn.Module):
         self.narrow = nn.Conv2d(2 * channels, channels, 1)
         nn.init.xavier_normal_(self.narrow.weight)
 
-    def forward(self, text: Tensor, rising: Tensor, objects: Tensor) -> Tensor:
+    def forward(self, text: Tensor, top_down: Tensor, objects: Tensor) -> Tensor:
         """As ``Sum``."""
-        return self.narrow(torch.cat([text, rising], dim=1))
+        return self.narrow(torch.cat([text, top_down], dim=1))
 
 
 class Gate(nn.Module):
@@ -38,10 +38,10 @@ class Gate(nn.Module):
         for parameter in self.parameters():
             nn.init.zeros_(parameter)
 
-    def forward(self, text: Tensor, rising: Tensor, objects: Tensor) -> Tensor:
+    def forward(self, text: Tensor, top_down: Tensor, objects: Tensor) -> Tensor:
         """As ``Sum``."""
         factors = 2 * self.gate(objects).sigmoid()
-        return text * F.interpolate(factors, size=text.shape[-2:]) + rising
+        return text * F.interpolate(factors, size=text.shape[-2:]) + top_down
 
 
 FUSIONS = dict(sum=Sum, concat=Concatenation, gate=Gate)

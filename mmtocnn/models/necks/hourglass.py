@@ -1,4 +1,4 @@
-"""The neck: the rising half of an hourglass, from the object branch through the text branch."""
+"""The neck: the top-down half of an hourglass, from the object branch through the text branch."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, Literal
@@ -44,12 +44,14 @@ class HourglassNeck(BaseModule):
     Args:
         in_channels: of each input map, finest first. Each has half the size of the one before,
             so four maps make the paper's three up-sampling steps.
-        out_channels: of the one output map, which has the finest input's size.
+        out_channels: of each output map.
         norm: ``"layer"``, once at the end. Or ``"batch"``, after each convolution, which needs
-            batches but costs an export no time, and keeps the rising maps from drowning the skips.
+            batches but costs an export no time, and keeps the lateral maps from being drowned.
         dilations: for each map but the coarsest, finest first, those of the residual blocks that
-            follow its joining. A checkpoint from a neck without any blocks loads all the same.
-        fusion: how each finer map is joined: ``"sum"``, ``"concat"`` or ``"gate"``.
+            follow its fusion.
+        fusion: how each finer map is fused: ``"sum"``, ``"concat"`` or ``"gate"``.
+        num_outs: as for ``FPN``: one map for each of the RPN's strides. The first has the finest
+            input's size, and each further one is the one before at half the size.
     """
 
     def __init__(
@@ -59,15 +61,18 @@ class HourglassNeck(BaseModule):
         norm: Literal["layer", "batch"] = "layer",
         dilations: Sequence[Sequence[int]] | None = None,
         fusion: str = "sum",
+        num_outs: int = 1,
         init_cfg: dict | None = None,
     ) -> None:
         super().__init__(init_cfg)
         if fusion not in FUSIONS:
             raise InputError(f"model.neck.fusion is {fusion!r}. Use {', '.join(FUSIONS)}.")
         coarsest, *finer = reversed(in_channels)
-        rising = [coarsest] + [out_channels] * (len(finer) - 1)
+        self.num_outs = num_outs
+        widths = [coarsest] + [out_channels] * (len(finer) - 1)
         convolution = _CONVOLUTIONS[norm]
-        self.rising = nn.ModuleList(convolution(c, out_channels, 3, padding=1) for c in rising)
+        # The top-down, lateral and fusion layers, under the names that stored weights have.
+        self.rising = nn.ModuleList(convolution(c, out_channels, 3, padding=1) for c in widths)
         self.skips = nn.ModuleList(convolution(c, out_channels, 1) for c in finer)
         self.joins = nn.ModuleList(FUSIONS[fusion](out_channels, coarsest) for _ in finer)
         self.blocks = nn.ModuleList(
@@ -82,18 +87,17 @@ class HourglassNeck(BaseModule):
         if self.init_cfg or self.norm is None:  # Batch normalisation evens them out by itself.
             super().init_weights()
             return
-        for depth, (rising, skip) in enumerate(zip(self.rising, self.skips, strict=True)):
-            kaiming_init(rising, mode="fan_in")
+        for depth, (top_down, lateral) in enumerate(zip(self.rising, self.skips, strict=True)):
+            kaiming_init(top_down, mode="fan_in")
             # In ImageNet's VGG-16 each finer block's values are about twice as large.
-            xavier_init(skip, gain=0.5**depth)
+            xavier_init(lateral, gain=0.5**depth)
 
-    def forward(self, maps: Sequence[Tensor]) -> tuple[Tensor]:
-        """One (N, out_channels, H, W) map."""
+    def forward(self, maps: Sequence[Tensor]) -> tuple[Tensor, ...]:
+        """``num_outs`` maps, of which the first is (N, out_channels, H, W)."""
         x, *finer = reversed(maps)
         levels = zip(self.rising, self.skips, self.joins, self.blocks, finer, strict=True)
-        for rising, skip, join, blocks, fine in levels:
-            risen = F.interpolate(rising(x).relu_(), size=fine.shape[-2:])
-            x = blocks(join(skip(fine), risen, maps[-1]))
-        if self.norm is None:
-            return (x.relu_(),)
-        return (self.norm(x.permute(0, 2, 3, 1)).permute(0, 3, 1, 2),)
+        for top_down, lateral, fuse, blocks, fine in levels:
+            upsampled = F.interpolate(top_down(x).relu_(), size=fine.shape[-2:])
+            x = blocks(fuse(lateral(fine), upsampled, maps[-1]))
+        x = self.norm(x.permute(0, 2, 3, 1)).permute(0, 3, 1, 2) if self.norm else x.relu_()
+        return (x, *(F.avg_pool2d(x, 2**n, ceil_mode=True) for n in range(1, self.num_outs)))
