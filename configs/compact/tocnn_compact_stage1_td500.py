@@ -40,7 +40,12 @@ val_dataloader = dict(
         pipeline=[dict(type="LoadScaled", scale=(640, 640)), dict(type="PackWithRecord")],
     )
 )
-test_dataloader = dict(dataset={**val_dataloader["dataset"], "labels": "data/MSRA-TD500/test"})
+test_dataloader = dict(
+    dataset=dict(
+        labels="data/MSRA-TD500/test",
+        pipeline=[dict(type="LoadImageFromFile"), *val_dataloader["dataset"]["pipeline"]],
+    )
+)
 
 optim_wrapper = dict(optimizer=dict(lr=5e-4))
 train_cfg = dict(max_iters=400)

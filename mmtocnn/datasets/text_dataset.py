@@ -24,6 +24,7 @@ from mmtocnn.inference.kernels import LEVELS
 TEXT_CLASS = 0
 _CLASS_LISTS = {"ntu-utoi": OBJECT_CLASSES, "coco": CocoDataset.METAINFO["classes"]}
 _READER_KEYS = tuple(inspect.signature(read_labels).parameters)
+_TWO_LOADERS = ["LoadImageFromFile", "LoadScaled"]
 _PIPELINE_KEYS = dict(long_side=None, background=1.0, link_words=False)
 _SOURCE_KEYS = (*_READER_KEYS, "level", "repeat", *_PIPELINE_KEYS)
 
@@ -87,7 +88,14 @@ class TextDataset(BaseDataset):
         self.part, self.val_fraction, self.withhold = part, val_fraction, withhold
         self.level, self.object_classes = level, class_names(object_classes)
         self.classes = (*(LEVELS if level else ["text"]), *self.object_classes)
-        super().__init__(metainfo=dict(classes=self.classes), serialize_data=False, **kwargs)
+        steps = list(kwargs.pop("pipeline", ()))
+        # MMDetection's inferencers need that first step. Here it would decode each image twice.
+        if [s["type"] for s in steps[:2] if isinstance(s, Mapping)] == _TWO_LOADERS:
+            del steps[0]
+        kwargs["pipeline"] = steps
+        super().__init__(
+            metainfo=dict(classes=self.classes, palette="random"), serialize_data=False, **kwargs
+        )
 
     def load_data_list(self) -> list[dict]:
         """One entry per image, after every image and label has been checked."""
@@ -169,7 +177,14 @@ class TextDataset(BaseDataset):
         return dict(self.data_list[idx])
 
     def __getitem__(self, idx: int) -> dict:
-        if isinstance(idx, Draw):
-            np.random.seed(idx.seed)
-            random.seed(str(idx.seed))
-        return super().__getitem__(idx)
+        if not isinstance(idx, Draw):
+            return super().__getitem__(idx)
+        # MMDetection's transforms draw from the global generators, which are the caller's.
+        states = np.random.get_state(), random.getstate()
+        np.random.seed(idx.seed)
+        random.seed(str(idx.seed))
+        try:
+            return super().__getitem__(idx)
+        finally:
+            np.random.set_state(states[0])
+            random.setstate(states[1])

@@ -12,14 +12,15 @@ from numpy.typing import NDArray
 
 from mmtocnn.datasets.placing import place
 from mmtocnn.formats.record import Record
-from mmtocnn.images import MEAN_RGB, load_image
+from mmtocnn.images import MEAN_RGB, Picture, load_image
 
 
 @TRANSFORMS.register_module()
 class LoadScaled(BaseTransform):
     """``LoadImageFromFile``, ``LoadAnnotations`` and ``Resize`` in one step.
 
-    A large JPEG is decoded at a fraction of its size. MMDetection's transforms can follow.
+    A large JPEG is decoded at a fraction of its size. MMDetection's transforms can follow. Outside
+    a data set it resizes the image that ``LoadImageFromFile`` has loaded.
 
     Args:
         scale: the longest that the long side and the short side may be, or None to leave the size.
@@ -31,8 +32,13 @@ class LoadScaled(BaseTransform):
 
     def transform(self, results: dict) -> dict:
         """Add the BGR image, its shapes and scale, and its boxes."""
-        image, factors = _load_within(results["record"], self.scale or results["record"].size)
-        place(results, image, np.diag([*factors, 1.0])[:2], 0.0, self.with_polygons)
+        if record := results.get("record"):
+            image, factors = _load_within(record, self.scale or record.size)
+            place(results, image, np.diag([*factors, 1.0])[:2], 0.0, self.with_polygons)
+        else:
+            picture = Picture(results["img"])
+            size, factors = _fitted(picture.size, self.scale or picture.size)
+            results.update(img=picture.resized(size).copy(), img_shape=size[::-1])
         results["scale_factor"] = results["loaded_scale"] = factors
         return results
 
@@ -139,6 +145,12 @@ def _load_within(record: Record, scale: tuple[int, ...]) -> tuple[NDArray, tuple
     """The RGB image fitted to ``scale``, and the factors from its labels' x and y to it."""
     assert record.path is not None  # The data set has checked its records.
     assert record.size is not None
-    width, height = (max(1, side) for side in rescale_size(record.size, scale))
-    image = load_image(record.path, record.orientation, (width, height))
-    return image, (width / record.size[0], height / record.size[1])
+    size, factors = _fitted(record.size, scale)
+    return load_image(record.path, record.orientation, size), factors
+
+
+def _fitted(
+    size: tuple[int, int], scale: tuple[int, ...]
+) -> tuple[tuple[int, int], tuple[float, float]]:
+    width, height = (max(1, side) for side in rescale_size(size, scale))
+    return (width, height), (width / size[0], height / size[1])

@@ -19,7 +19,7 @@ def rectangles_of(instances: Any) -> FoundText:
     """A model's predicted instances: their ``polygons``, or else their upright boxes."""
     boxes, scores = instances.get("bboxes"), instances.get("scores")
     corners = instances.get("polygons", boxes[:, BOX_CORNERS]).reshape(-1, 4, 2)
-    return FoundText(*(part.double().cpu().numpy() for part in (corners, scores)))
+    return FoundText(*(part.cpu().double().numpy() for part in (corners, scores)))
 
 
 def text_of(instances: Any) -> FoundText:
@@ -66,7 +66,9 @@ class TextMetric(BaseMetric):
         """Keep each image's labels and its detections of text."""
         for sample in data_samples:
             label = sample["record"]
-            found = text_of(sample["pred_instances"])
+            found = (
+                sample["pred_text"] if "pred_text" in sample else text_of(sample["pred_instances"])
+            )
             polygons, scores = found.polygons, found.scores
             detections = Record(
                 name=label.name,

@@ -30,7 +30,12 @@ val_dataloader = dict(
         level="word", pipeline=[dict(type="LoadScaled", scale=None), dict(type="PackWithRecord")]
     )
 )
-test_dataloader = val_dataloader
+test_dataloader = dict(
+    dataset=dict(
+        level="word",
+        pipeline=[dict(type="LoadImageFromFile"), *val_dataloader["dataset"]["pipeline"]],
+    )
+)
 
 val_evaluator = dict(protocols=["icdar2015"])
 test_evaluator = dict(protocols=["icdar2015"])

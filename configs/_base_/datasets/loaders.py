@@ -22,7 +22,15 @@ val_dataloader = dict(
         pipeline=[dict(type="LoadScaled", scale=(1000, 600)), dict(type="PackWithRecord")],
     ),
 )
-test_dataloader = {**val_dataloader, "dataset": {**val_dataloader["dataset"], "part": "all"}}
+test_dataloader = {
+    **val_dataloader,
+    "dataset": {
+        **val_dataloader["dataset"],
+        "part": "all",
+        # inference_detector and DetInferencer replace that first step. TextDataset skips it.
+        "pipeline": [dict(type="LoadImageFromFile"), *val_dataloader["dataset"]["pipeline"]],
+    },
+}
 
 val_evaluator = dict(type="TextMetric", choose_threshold=True)
 test_evaluator = dict(type="TextMetric")

@@ -19,7 +19,8 @@ val_dataloader = dict(
 )
 test_dataloader = dict(
     dataset=dict(
-        labels="data/scenes/test/labels.json", pipeline=val_dataloader["dataset"]["pipeline"]
+        labels="data/scenes/test/labels.json",
+        pipeline=[dict(type="LoadImageFromFile"), *val_dataloader["dataset"]["pipeline"]],
     )
 )
 

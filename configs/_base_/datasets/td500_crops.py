@@ -14,4 +14,6 @@ train_dataloader = dict(
 val_dataloader = dict(
     dataset=dict(pipeline=[dict(type="LoadScaled", scale=(640, 640)), dict(type="PackWithRecord")])
 )
-test_dataloader = dict(dataset=dict(pipeline=val_dataloader["dataset"]["pipeline"]))
+test_dataloader = dict(
+    dataset=dict(pipeline=[dict(type="LoadImageFromFile"), *val_dataloader["dataset"]["pipeline"]])
+)

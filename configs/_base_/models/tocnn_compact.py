@@ -5,6 +5,8 @@ stage2_overrides = dict(model=dict(backbone=dict(frozen_branches=["object"])))
 
 model = dict(
     type="CompactTOCNN",
+    # Small batches of mixed sets differ so much that the statistics must average over a hundred.
+    norm_momentum=0.01,
     data_preprocessor=dict(
         type="DetDataPreprocessor",
         mean=[123.675, 116.28, 103.53],
@@ -27,5 +29,5 @@ model = dict(
     bbox_head=dict(
         type="KernelHead", in_channels=64, feat_channels=32, num_classes=2, stride=4, cell=2
     ),
-    test_cfg=dict(side=None),
+    test_cfg=dict(side=None, level=None),
 )

@@ -10,31 +10,34 @@ from mmdet.structures import DetDataSample
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from mmtocnn.datasets.text_dataset import TEXT_CLASS
 from mmtocnn.images import Picture
+from mmtocnn.inference.kernels import LEVELS
 from mmtocnn.inference.search import search
 from mmtocnn.models.dense_heads.kernel_head import instances
 from mmtocnn.models.ops.depthwise import use_fast_depthwise
 from mmtocnn.models.ops.precision import MixedPrecision
 from mmtocnn.structures import FoundText
 
-# Small batches of mixed sets differ so much that the statistics must average over a hundred.
-_NORM_MOMENTUM = 0.01
-
 
 @MODELS.register_module()
 class CompactTOCNN(MixedPrecision, SingleStageDetector):
-    """Finds words and lines. Validation and tests search each picture as ``TextDetector`` does.
+    """Finds words and lines, by the same multi-scale inference as ``TextDetector``.
 
     Args:
         precision: ``"auto"``, ``"fp32"``, ``"bf16"`` or ``"fp16"``.
         object_head: a ``KernelHead`` on the object branch's last map, which keeps the object
             loss in stages 2 and 3. Its classes are the data set's ``object_classes``.
-        kwargs: as for ``SingleStageDetector``. ``test_cfg.side`` fixes the long side.
+        norm_momentum: of every batch normalisation.
+        kwargs: as for ``SingleStageDetector``. ``test_cfg.side`` fixes the long side, and
+            ``test_cfg.level`` is the level for images that come without one.
     """
 
     def __init__(
-        self, precision: str = "auto", object_head: dict | None = None, **kwargs: Any
+        self,
+        precision: str = "auto",
+        object_head: dict | None = None,
+        norm_momentum: float = 0.01,
+        **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         self.object_head = object_head and MODELS.build(object_head)
@@ -43,7 +46,7 @@ class CompactTOCNN(MixedPrecision, SingleStageDetector):
         use_fast_depthwise(self)
         for module in self.modules():
             if isinstance(module, nn.BatchNorm2d):
-                module.momentum = _NORM_MOMENTUM
+                module.momentum = norm_momentum
 
     def forward(self, inputs: Tensor, data_samples: Any = None, mode: str = "tensor") -> Any:
         """Losses, predictions or raw outputs, as ``mode`` asks."""
@@ -65,7 +68,7 @@ class CompactTOCNN(MixedPrecision, SingleStageDetector):
 
     @property
     def searches(self) -> bool:
-        """False in stage 1, whose coarse maps of objects get one look."""
+        """False in stage 1, whose coarse maps of objects get one forward pass."""
         return self.bbox_head.fine_print
 
     def find(self, picture: Picture, level: str, side: int | None = None) -> FoundText:
@@ -73,21 +76,25 @@ class CompactTOCNN(MixedPrecision, SingleStageDetector):
         side = side or (self.test_cfg or {}).get("side")
         return search(FromPixels(self).on_array, picture, level, side)
 
-    def test_step(self, data: dict) -> list:
-        """Each sample with its text, at the level that its set labels."""
+    def predict(
+        self, batch_inputs: Tensor, batch_data_samples: list[DetDataSample], rescale: bool = True
+    ) -> list[DetDataSample]:
+        """Give each sample its text as ``pred_text``, and as MMDetection's ``pred_instances``."""
         if not self.searches:
-            return super().test_step(data)
-        for bgr, sample in zip(data["inputs"], data["data_samples"], strict=True):
-            picture = Picture(bgr.flip(0).permute(1, 2, 0).cpu().numpy())
-            found = self.find(picture, sample.get("level") or "word")
-            sample.pred_instances = instances(found, TEXT_CLASS, sample.scale_factor)
-        return data["data_samples"]
-
-    val_step = test_step
+            return super().predict(batch_inputs, batch_data_samples, rescale)
+        scaling, learned = self.data_preprocessor, getattr(self, "dataset_meta", {}).get("level")
+        for image, sample in zip(batch_inputs, batch_data_samples, strict=True):
+            height, width = sample.img_shape
+            rgb = scaling.mean.addcmul(image[:, :height, :width], scaling.std).round_().byte()
+            level = sample.get("level") or (self.test_cfg or {}).get("level") or learned or "word"
+            found = self.find(Picture(rgb.permute(1, 2, 0).cpu().numpy()), level)
+            sample.pred_text = found.scaled(np.divide(1, sample.scale_factor if rescale else 1))
+            sample.pred_instances = instances(sample.pred_text, LEVELS.index(level), (1, 1))
+        return batch_data_samples
 
 
 def _classes_from(sample: DetDataSample, first: int, count: int, metainfo: dict) -> DetDataSample:
-    """A sample with the labels of ``count`` classes alone, numbered from 0."""
+    """A sample with the labels of ``count`` classes alone, indexed from 0."""
     part = DetDataSample(metainfo=metainfo)
     for name in "gt_instances", "ignored_instances":
         labels = sample.get(name).labels

@@ -72,7 +72,7 @@ class OrientedHead(BaseModule):
             encode(rectangles_of(labels)[s.pos_assigned_gt_inds.tolist()], _array(s.pos_priors))
             for s, labels in zip(sampling_results, batch_gt_instances, strict=True)
         ]
-        wanted = torch.from_numpy(np.concatenate(targets)).to(mask_preds)
+        wanted = mask_preds.new_tensor(np.concatenate(targets))
         loss = F.smooth_l1_loss(mask_preds, wanted, reduction="sum") / max(1, len(wanted))
         return dict(loss_mask=dict(loss_oriented=self.loss_weight * loss))
 
@@ -122,11 +122,11 @@ def _centres_and_sizes(boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _array(values: Tensor) -> np.ndarray:
-    return values.detach().double().cpu().numpy()
+    return values.detach().cpu().double().numpy()
 
 
 def _polygon_nms(polygons: np.ndarray, scores: np.ndarray, iou_threshold: float) -> np.ndarray:
-    """The numbers of the polygons that are kept, best first."""
+    """The indices of the polygons that are kept, best first."""
     order = np.argsort(-scores, kind="stable")
     shapes = shapely.polygons(polygons[order])
     pairs = shapely.STRtree(shapes).query(shapes)

@@ -1,5 +1,6 @@
 import itertools
 import json
+import random
 
 import numpy as np
 import pytest
@@ -152,3 +153,12 @@ def test_a_sets_keys_may_stand_beside_its_labels(photos, tmp_path):
     dataset = TextDataset(str(tmp_path / "gt"), images=photos, include="IMG_1?", background=0.5)
     assert sorted(names(dataset)) == [f"IMG_{number}" for number in range(10, 20)]
     assert dataset.get_data_info(0)["background"] == 0.5
+
+
+def test_drawing_an_image_leaves_the_callers_random_numbers(photos):
+    dataset = TextDataset(photos, indices=1, pipeline=VIEW)
+    np.random.seed(7)
+    random.seed(7)
+    dataset[next(iter(ResumableSampler(dataset, 0)))]
+    assert np.random.rand() == np.random.RandomState(7).rand()
+    assert random.random() == random.Random(7).random()
