@@ -2,10 +2,12 @@
 
 import hashlib
 import inspect
+import os
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,17 +15,21 @@ from mmdet.datasets import CocoDataset
 from mmdet.registry import DATASETS
 from mmengine.dataset import BaseDataset
 
+from mmtocnn.datasets.label_level import infer_level
 from mmtocnn.datasets.sampler import Draw
 from mmtocnn.errors import InputError, MissingData
 from mmtocnn.formats import check_records, locate, read_labels
 from mmtocnn.formats.classes import OBJECT_CLASSES
+from mmtocnn.formats.faults import Faults
 from mmtocnn.formats.parts import VAL_FRACTION, part_of
 from mmtocnn.formats.record import Record
+from mmtocnn.images import load_image
 from mmtocnn.inference.kernels import LEVELS
 
 TEXT_CLASS = 0
 _CLASS_LISTS = {"ntu-utoi": OBJECT_CLASSES, "coco": CocoDataset.METAINFO["classes"]}
 _READER_KEYS = tuple(inspect.signature(read_labels).parameters)
+_ENDINGS = b"\xff\xd9", b"\xaeB`\x82"  # JPEG's last marker, and the checksum of PNG's last chunk
 _TWO_LOADERS = ["LoadImageFromFile", "LoadScaled"]
 _PIPELINE_KEYS = dict(long_side=None, background=1.0, link_words=False)
 _SOURCE_KEYS = (*_READER_KEYS, "level", "repeat", *_PIPELINE_KEYS)
@@ -41,6 +47,21 @@ def class_names(object_classes: str | Sequence[str]) -> tuple[str, ...]:
     return tuple(_CLASS_LISTS[object_classes])
 
 
+def _has_text(records: Sequence[Record]) -> bool:
+    return any(not record.dont_care.all() for record in records)
+
+
+def _check_endings(records: Sequence[Record]) -> None:
+    """Decode each image that does not end as a whole JPEG or PNG does: it may be truncated."""
+    faults = Faults()
+    for path in filter(None, (record.path for record in records)):
+        with faults.at(str(path)), path.open("rb") as stream:
+            stream.seek(-4, os.SEEK_END)
+            if not stream.read().endswith(_ENDINGS):
+                load_image(path, size=(8, 8))
+    faults.raise_any()
+
+
 @DATASETS.register_module()
 class TextDataset(BaseDataset):
     """One or several sets in their original layouts. Images without text are kept.
@@ -54,8 +75,10 @@ class TextDataset(BaseDataset):
             often to ``repeat`` it; its ``long_side`` for ``LoadRandomView``; ``background``, the
             loss weight from 0 to 1 of all that its labels leave out; and ``link_words``, to teach
             lines too by linking its words.
-        level: whether the labels are each a ``"word"`` or a ``"line"``. If given, those two are
-            the classes, and words that name their ``line`` in an attribute give both.
+        level: whether the labels are each a ``"word"`` or a ``"line"``; ``"auto"`` infers it
+            from their transcriptions. If given, those two are the classes, and words that name
+            their ``line`` in an attribute give both. ``metainfo["level"]`` is the level of all
+            the sets, or None if they differ.
         part: ``"all"``, ``"val"`` for the fixed validation part of each set, or ``"train"`` for
             the rest.
         val_fraction: the validation part's share of each set.
@@ -103,25 +126,37 @@ class TextDataset(BaseDataset):
         records: list[Record] = []
         entries: list[dict] = []
         for number, source in enumerate(self.sources, start=1):
-            part = self._read_part(source)
+            whole = self._read(source)
+            part = part_of(whole, self.part, self.val_fraction)
+            if not part:
+                raise InputError(
+                    f"{source['labels']}: has too few images for a {self.part!r} part."
+                )
             if len(self.sources) > 1:
                 part = [replace(record, name=f"set{number}/{record.name}") for record in part]
             records += part
             level = self.level and source.get("level", self.level)
+            if level == "auto":  # From the whole set, so that its parts agree.
+                level = infer_level(whole, source["labels"]) if _has_text(whole) else "word"
             if level not in (None, *LEVELS):
-                raise InputError(f"{source['labels']}: level is {level!r}. Use word or line.")
+                raise InputError(f"{source['labels']}: level is {level!r}. Use word, line or auto.")
             shared = {key: source.get(key, default) for key, default in _PIPELINE_KEYS.items()}
             if not 0 <= shared["background"] <= 1:
                 raise InputError(f"{source['labels']}: background must be from 0 to 1.")
             shared |= dict(classes=classes, level=level)
             repeat = 1 if self.test_mode else source.get("repeat", 1)
             entries += [dict(record=r, img_path=str(r.path), **shared) for r in part] * repeat
+        levels = {entry["level"] for entry in entries}
+        self._metainfo["level"] = levels.pop() if len(levels) == 1 else None
         check_records(records)
+        _check_endings(records)
+        if not self.test_mode and self.part != "val":
+            self._check_text(records)
         if self.object_classes and self.withhold != "objects":
             self._check_objects(records)
         return entries
 
-    def _read_part(self, source: dict[str, Any]) -> list[Record]:
+    def _read(self, source: dict[str, Any]) -> list[Record]:
         if "labels" not in source or not set(source) <= set(_SOURCE_KEYS):
             raise InputError(
                 f"dataset.labels holds {source}. A set is a path, or a dict with labels and any "
@@ -139,24 +174,33 @@ class TextDataset(BaseDataset):
                     f"mmtocnn data label-objects {paths['labels']} {source['objects']}"
                 ) from error
         records = read_labels(**{k: v for k, v in {**source, **paths}.items() if k in _READER_KEYS})
-        records = part_of(records, self.part, self.val_fraction)
-        if not records:
-            raise InputError(f"{paths['labels']}: has too few images for a {self.part!r} part.")
         if self.withhold == "text":
             return [record.only(np.zeros_like(record.dont_care)) for record in records]
         return [replace(record, objects=None) for record in records] if self.withhold else records
 
+    @property
+    def _place(self) -> str:
+        return ", ".join(str(source["labels"]) for source in self.sources)
+
+    def _check_text(self, records: list[Record]) -> None:
+        in_stage_1 = self.object_classes and not self.level
+        if not (in_stage_1 or self.withhold == "text" or _has_text(records)):
+            raise InputError(
+                f"{self._place}: its training images have no text label that counts, "
+                "so the model would learn to find nothing. If the text has a class name of its "
+                'own, add text_classes=["NAME"] beside these labels in the config.'
+            )
+
     def _check_objects(self, records: list[Record]) -> None:
-        place = ", ".join(str(source["labels"]) for source in self.sources)
         found = {name for record in records if record.objects for name in record.objects.classes}
         if not found:
             raise InputError(
-                f"{place}: has no object labels, and dataset.object_classes asks for them. Run: "
-                "mmtocnn data label-objects LABELS OUT.json, and give OUT.json as the labels."
+                f"{self._place}: has no object labels, and dataset.object_classes asks for them. "
+                "Run: mmtocnn data label-objects LABELS OUT.json, and give OUT.json as the labels."
             )
         if unknown := sorted(found - set(self.object_classes)):
             raise InputError(
-                f"{place}: the object classes {', '.join(unknown)} are not in "
+                f"{self._place}: the object classes {', '.join(unknown)} are not in "
                 "dataset.object_classes. List them there, and set the box head's num_classes."
             )
 
@@ -171,6 +215,12 @@ class TextDataset(BaseDataset):
             for part in parts:
                 digest.update(np.asarray(part).tobytes())
         return digest.hexdigest()
+
+    @cached_property
+    def picture_digests(self) -> list[str]:
+        """A hash of each image file's content."""
+        paths = dict.fromkeys(entry["img_path"] for entry in self.data_list)
+        return [hashlib.sha256(Path(path).read_bytes()).hexdigest() for path in paths]
 
     def get_data_info(self, idx: int) -> dict:
         """The entry of one image. Transforms add to it and leave the record as it is."""

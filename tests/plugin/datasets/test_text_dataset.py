@@ -150,8 +150,8 @@ def test_a_sets_keys_may_stand_beside_its_labels(photos, tmp_path):
     (tmp_path / "gt").mkdir()
     for path in tmp_path.glob("*.gt"):
         path.rename(tmp_path / "gt" / path.name)
-    dataset = TextDataset(str(tmp_path / "gt"), images=photos, include="IMG_1?", background=0.5)
-    assert sorted(names(dataset)) == [f"IMG_{number}" for number in range(10, 20)]
+    dataset = TextDataset(str(tmp_path / "gt"), images=photos, include="IMG_?", background=0.5)
+    assert sorted(names(dataset)) == [f"IMG_{number}" for number in range(10)]
     assert dataset.get_data_info(0)["background"] == 0.5
 
 
@@ -162,3 +162,63 @@ def test_drawing_an_image_leaves_the_callers_random_numbers(photos):
     dataset[next(iter(ResumableSampler(dataset, 0)))]
     assert np.random.rand() == np.random.RandomState(7).rand()
     assert random.random() == random.Random(7).random()
+
+
+def transcribed(folder, texts):
+    """One picture in ICDAR 2015's layout, with a box for each text."""
+    Image.new("RGB", (32, 16)).save(folder / "a.png")
+    rows = (f"0,0,9,0,9,9,0,9,{text}\n" for text in texts)
+    (folder / "gt_a.txt").write_text("".join(rows), encoding="utf-8")
+    return str(folder)
+
+
+@pytest.mark.parametrize(
+    ("texts", "level"),
+    [
+        ("TOTAL|12.50|Thank|you|CASH|###", "word"),
+        ("TOTAL DUE|12.50|Thank you|CASH|7|###", "line"),
+        ("plate|plate|plate|plate|plate|plate", None),
+        ("欢迎光临|出口|停车场|北京路|请勿吸烟", None),
+        ("a b|c|d|e|f|g|h|i|j|k", None),
+    ],
+)
+def test_the_level_is_inferred_from_transcriptions_or_asked_for(tmp_path, texts, level):
+    labels = transcribed(tmp_path, texts.split("|"))
+    if level:
+        assert TextDataset(labels, level="auto").metainfo["level"] == level
+    else:
+        with pytest.raises(InputError, match='Add level="word" or level="line"'):
+            TextDataset(labels, level="auto")
+
+
+def test_mixed_levels_leave_the_set_without_one(photos):
+    sets = [dict(labels=photos), dict(labels=photos, level="line")]
+    assert TextDataset(sets, level="word").metainfo["level"] is None
+    assert TextDataset(sets, level="line").metainfo["level"] == "line"
+
+
+@pytest.mark.parametrize("level", [None, "auto"])
+def test_a_training_set_without_counted_text_is_refused(tmp_path, level):
+    labels = transcribed(tmp_path, ["###"])
+    with pytest.raises(InputError, match="no text label that counts"):
+        TextDataset(labels, level=level)
+    assert len(TextDataset(labels, level=level, test_mode=True)) == 1
+
+
+def test_a_replaced_picture_changes_its_digest_alone(photos, tmp_path):
+    before = TextDataset(photos).picture_digests
+    Image.new("RGB", (16, 12), "red").save(tmp_path / "IMG_3.JPG")
+    after = TextDataset(photos).picture_digests
+    assert sum(old != new for old, new in zip(before, after, strict=True)) == 1
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "BMP"])
+def test_a_truncated_image_is_named_before_training(photos, tmp_path, kind):
+    path = tmp_path / "IMG_3.JPG"
+    Image.effect_noise((64, 64), 50).save(path, kind)
+    whole = path.read_bytes()
+    path.write_bytes(whole + b"a phone's trailer")
+    assert len(TextDataset(photos)) == 20
+    path.write_bytes(whole[:-500])
+    with pytest.raises(InputError, match=r"IMG_3\.JPG"):
+        TextDataset(photos)
