@@ -1,6 +1,7 @@
 """Label files and images, as MMDetection's data sets, transforms and samplers."""
 
 import mmtocnn.compat  # noqa: F401  MMDetection's data sets cannot be imported before it.
+from mmtocnn.datasets.kernel_targets import PackKernelTargets
 from mmtocnn.datasets.lighting import RandomLighting
 from mmtocnn.datasets.sampler import ResumableSampler
 from mmtocnn.datasets.text_dataset import TextDataset
@@ -9,6 +10,7 @@ from mmtocnn.datasets.transforms import LoadRandomView, LoadScaled, PackWithReco
 __all__ = [
     "LoadRandomView",
     "LoadScaled",
+    "PackKernelTargets",
     "PackWithRecord",
     "RandomLighting",
     "ResumableSampler",

@@ -4,114 +4,175 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+import shapely
+import torch
+from mmdet.datasets.transforms import PackDetInputs
+from mmdet.registry import TRANSFORMS
 from mmdet.structures import DetDataSample
 from mmengine.structures import InstanceData
 from numpy.typing import NDArray
 
 from mmtocnn.errors import InputError
 from mmtocnn.geometry.rectangles import corners_of
-from mmtocnn.inference.kernels import SHRINK, UNIT
+from mmtocnn.inference.kernels import LEVELS, SHRINK, UNIT
 
-_FINE = 2  # Shapes are drawn this much finer than the cells, which then hold shares.
+_OVERSAMPLING = 2  # Shapes are drawn this much finer than the map, whose cells then hold shares.
 _BITS = 4
-# Thicknesses in cells: too thin to have a kernel, surely fine print, and surely not.
-_TOO_THIN, _FINE_PRINT, _PLAIN_PRINT = 2.5, 3.5, 5.0
+# Text heights in cells: too low to have a kernel, surely small text, and surely not.
+_TOO_LOW, _SMALL_TEXT, _PLAIN_TEXT = 2.5, 3.5, 5.0
 _WEIGHS_ONE = 12.0
 _GAP_WEIGHT = 4.0  # A few cells between two words decide whether both are found or neither.
 
 
+@TRANSFORMS.register_module()
+class PackKernelTargets(PackDetInputs):
+    """``PackDetInputs`` that also draws a ``KernelHead``'s targets, in the loader's worker.
+
+    Args:
+        cell, fine_print: as the head has them.
+    """
+
+    def __init__(self, cell: int = 2, fine_print: bool = True) -> None:
+        super().__init__(("img_path", "img_shape", "labelled_classes", "background"))
+        self.cell, self.fine_print = cell, fine_print
+
+    def transform(self, results: dict) -> dict:
+        """Pack, with ``kernel_targets`` in the sample."""
+        packed = super().transform(results)
+        sample, (height, width) = packed["data_samples"], results["img_shape"]
+        classes = len(LEVELS if results.get("level") else results["classes"])
+        size = height // self.cell, width // self.cell
+        targets = draw_targets(sample, size, self.cell, classes, self.fine_print)
+        sample.kernel_targets = torch.from_numpy(targets)
+        return packed
+
+
 def rectangles_of(instances: InstanceData) -> NDArray[np.float64]:
     """(N, 5) the smallest rectangle around each label: centre, sides and angle in radians."""
+    found = [cv2.minAreaRect(outline) for outline in _outlines_of(instances)]
+    rows = [(*centre, *sides, np.radians(angle)) for centre, sides, angle in found]
+    return np.array(rows).reshape(-1, 5)
+
+
+def _outlines_of(instances: InstanceData) -> list[NDArray[np.float32]]:
     if "masks" not in instances:
         raise InputError(
             "train_dataloader.dataset.pipeline: this model learns from outlines. Add "
             "with_polygons=True to its LoadRandomView or LoadScaled."
         )
-    found = [cv2.minAreaRect(parts[0].reshape(-1, 2).astype("f")) for parts in instances.masks]
-    rows = [(*centre, *sides, np.radians(angle)) for centre, sides, angle in found]
-    return np.array(rows).reshape(-1, 5)
+    return [parts[0].reshape(-1, 2).astype("f") for parts in instances.masks]
 
 
 @dataclass(frozen=True)
 class _Shapes:
-    """The smallest rectangle around each label, in cells."""
+    """Each label in cells: its smallest rectangle or, if it is curved, its own polygon."""
 
-    centres: NDArray[np.float64]
-    sides: NDArray[np.float64]
-    radians: NDArray[np.float64]
+    rectangles: NDArray[np.float64]
+    curved: dict[int, shapely.Polygon]
+    heights: NDArray[np.float64]
+    directions: NDArray[np.complex128]
 
     @classmethod
     def of(cls, instances: InstanceData, cell: int) -> "_Shapes":
-        rows = rectangles_of(instances)
-        return cls(rows[:, :2] / cell, rows[:, 2:4] / cell, rows[:, 4])
-
-    @property
-    def thickness(self) -> NDArray[np.float64]:
-        return self.sides.min(axis=1).clip(min=0.1)
+        rectangles = rectangles_of(instances) / [cell, cell, cell, cell, 1]
+        heights, curved = rectangles[:, 2:4].min(axis=1), {}
+        outlines = _outlines_of(instances)
+        for index, outline in enumerate(outlines):
+            if len(outline) > 4 and _is_curved(outline):
+                curved[index] = shape = shapely.Polygon(outline / cell)
+                # That of a rectangle with the same area and perimeter.
+                quarter = shape.length / 4
+                heights[index] = quarter - np.sqrt(max(0, quarter**2 - shape.area))
+        tops = np.array([outline[1] - outline[0] for outline in outlines]).reshape(-1, 2) @ [1, 1j]
+        return cls(rectangles, curved, heights.clip(min=0.1), np.exp(1j * np.angle(tops)))
 
     def draw(
         self, size: tuple[int, int], chosen: NDArray, grow: float = 0.0, order: int = 1
     ) -> NDArray[np.int32]:
-        """A fine map of each chosen one's number plus one, grown by a share of its thickness.
+        """An oversampled map of each chosen one's index plus one, grown by a share of its height.
 
-        The thinnest lies on top, or with an ``order`` of -1 the thickest.
+        The lowest lies on top, or with an ``order`` of -1 the highest.
         """
-        canvas = np.zeros((size[0] * _FINE, size[1] * _FINE), dtype=np.int32)
+        canvas = np.zeros((size[0] * _OVERSAMPLING, size[1] * _OVERSAMPLING), dtype=np.int32)
+        rows, margins = self.rectangles * [*[_OVERSAMPLING] * 4, 1], grow * self.heights
         # OpenCV fills each pixel that an edge touches, which adds half a pixel on every side.
-        sides = ((self.sides + 2 * grow * self.thickness[:, None]) * _FINE - 1).clip(min=0)
-        corners = corners_of(np.column_stack([self.centres * _FINE, sides, self.radians]))
-        fixed = ((corners - 0.5) * 2**_BITS).round().astype(np.int32)
-        numbers = np.flatnonzero(chosen)
-        for number in numbers[np.argsort(-self.thickness[numbers])][::order].tolist():
-            cv2.fillConvexPoly(canvas, fixed[number], (number + 1,), shift=_BITS)
+        rows[:, 2:4] = (rows[:, 2:4] + 2 * _OVERSAMPLING * margins[:, None] - 1).clip(min=0)
+        corners, indices = _fixed_point(corners_of(rows)), np.flatnonzero(chosen)
+        for index in indices[np.argsort(-self.heights[indices])][::order].tolist():
+            if index not in self.curved:
+                cv2.fillConvexPoly(canvas, corners[index], (index + 1,), shift=_BITS)
+                continue
+            grown = self.curved[index].buffer(margins[index] - 0.5 / _OVERSAMPLING, join_style=2)
+            for part in shapely.get_parts(grown) if grown.area else ():
+                points = _fixed_point(shapely.get_coordinates(part) * _OVERSAMPLING)
+                cv2.fillPoly(canvas, [points], (index + 1,), shift=_BITS)
         return canvas
 
     def gaps(self, size: tuple[int, int], chosen: NDArray) -> NDArray:
         """Each cell's share in the short stretch between the ends of two of the chosen."""
-        along = np.eye(2)[self.sides.argmax(axis=1)]
-        sides = self.sides + (2 * along - 1) * 2 * SHRINK * self.thickness[:, None]
-        stretched = replace(self, sides=sides + along * 2 * SHRINK * self.thickness[:, None])
+        rows = self.rectangles.copy()
+        along = np.eye(2)[rows[:, 2:4].argmax(axis=1)]
+        rows[:, 2:4] += (3 * along - 1) * 2 * SHRINK * self.heights[:, None]
+        stretched = replace(self, rectangles=rows)
         first, last = (stretched.draw(size, chosen, order=order) for order in (1, -1))
         return _shares((first != last) & (self.draw(size, chosen, -SHRINK) == 0))
+
+
+def _is_curved(outline: NDArray[np.float32]) -> bool:
+    return cv2.contourArea(outline) < 0.99 * cv2.contourArea(cv2.convexHull(outline))
+
+
+def _fixed_point(points: NDArray) -> NDArray[np.int32]:
+    return ((points - 0.5) * 2**_BITS).round().astype(np.int32)
 
 
 def draw_targets(
     sample: DetDataSample, size: tuple[int, int], cell: int, classes: int, fine_print: bool
 ) -> NDArray[np.float32]:
-    """(3, maps, H, W): each cell's share of kernel, its logarithmic thickness, and its weight.
+    """(3, maps, H, W): each cell's share of kernel, its value to regress, and its weight.
 
-    A class that the image's set does not label has no weight near the text that it does label.
+    The value is the logarithmic text height, or in the map of small text the text's direction:
+    see ``mmtocnn.inference.kernels``. A class that the image's set does not label has no weight
+    near the text that it does label.
     """
     shapes = _Shapes.of(sample.gt_instances, cell)
-    labels, thickness = sample.gt_instances.labels.cpu().numpy(), shapes.thickness
+    labels, heights = sample.gt_instances.labels.cpu().numpy(), shapes.heights
+    is_label = labels < classes
     targets = np.zeros((3, classes + fine_print, *size), dtype=np.float32)
-    kernels, thicknesses, weights = targets
+    kernels, values, weights = targets
 
     def cover(chosen: NDArray, grow: float = 0.0, of: _Shapes = shapes) -> NDArray | float:
         return _shares(of.draw(size, chosen, grow)) if chosen.any() else 0.0
 
     ignored = _Shapes.of(sample.ignored_instances, cell)
-    weights[:] = 1 - cover(ignored.thickness > 0, 0.1, ignored)
-    too_thin = fine_print & (thickness < _TOO_THIN)
-    for number in range(classes):
-        chosen = (labels == number) & ~too_thin
-        if number not in sample.get("labelled_classes", [number]):
-            weights[number] *= 1 - cover(thickness > 0, 0.6)
-        elif (labels == number).any():
+    weights[:] = 1 - cover(sample.ignored_instances.labels.cpu().numpy() < classes, 0.1, ignored)
+    if (background := sample.get("background", 1)) != 1:
+        weights *= background + (1 - background) * cover(is_label, 0.4)
+    too_low = fine_print & (heights < _TOO_LOW)
+    for label in range(classes):
+        chosen = (labels == label) & ~too_low
+        if label not in sample.get("labelled_classes", [label]):
+            weights[label] *= 1 - cover(is_label, 0.6)
+        elif (labels == label).any():
             if fine_print and chosen.sum() > 1:
-                weights[number] *= 1 + (_GAP_WEIGHT - 1) * shapes.gaps(size, chosen)
-            weights[number] *= 1 - cover((labels == number) & too_thin)
-            kernels[number] = cover(chosen, -SHRINK)
-            owners = shapes.draw(size, chosen)[::_FINE, ::_FINE]
-            thicknesses[number] = np.log(np.r_[1, thickness * cell / UNIT])[owners]
+                weights[label] *= 1 + (_GAP_WEIGHT - 1) * shapes.gaps(size, chosen)
+            weights[label] *= 1 - cover((labels == label) & too_low)
+            kernels[label] = cover(chosen, -SHRINK)
+            owners = shapes.draw(size, chosen)[::_OVERSAMPLING, ::_OVERSAMPLING].astype(np.intp)
+            values[label] = np.log(np.r_[1, heights * cell / UNIT]).astype("f")[owners]
             # Or one headline would outweigh a dozen small words.
-            weights[number] *= np.r_[1, (_WEIGHS_ONE / thickness).clip(0.4, 1.5)][owners]
+            weights[label] *= np.r_[1, (_WEIGHS_ONE / heights).clip(0.4, 1.5)].astype("f")[owners]
+            if fine_print:
+                directions = np.r_[0, shapes.directions].astype("F").view("f")
+                parity = np.add.outer(*map(np.arange, size)) & 1
+                values[-1] = np.where(values[-1], values[-1], directions[2 * owners + parity])
     if fine_print:
-        kernels[-1] = cover(thickness < _FINE_PRINT, 0.25)
-        weights[-1] *= 1 - cover((thickness >= _FINE_PRINT) & (thickness < _PLAIN_PRINT), 0.25)
+        kernels[-1] = cover(is_label & (heights < _SMALL_TEXT), 0.25)
+        unsure = is_label & (heights >= _SMALL_TEXT) & (heights < _PLAIN_TEXT)
+        weights[-1] *= 1 - cover(unsure, 0.25)
     return targets
 
 
-def _shares(fine: NDArray) -> NDArray:
-    covered = (fine > 0).astype(np.float32)
-    return cv2.resize(covered, None, fx=1 / _FINE, fy=1 / _FINE, interpolation=cv2.INTER_AREA)
+def _shares(oversampled: NDArray) -> NDArray:
+    covered, factor = (oversampled > 0).astype(np.float32), 1 / _OVERSAMPLING
+    return cv2.resize(covered, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)

@@ -1,5 +1,8 @@
 """Moving a record's labels onto a view of its image, under MMDetection's keys."""
 
+from functools import lru_cache
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 import shapely
@@ -9,33 +12,58 @@ from numpy.typing import NDArray
 
 from mmtocnn.datasets.text_dataset import TEXT_CLASS
 from mmtocnn.formats.record import Record
+from mmtocnn.geometry.lines import groups_of, links
+from mmtocnn.geometry.outlines import outline_of_polygon
 from mmtocnn.geometry.rectangles import BOX_CORNERS
+
+_STRAIGHT = 0.85  # A shape that fills this much of its convex hull is taken as that hull.
+_BENT = np.radians(12)  # Between the words of a line.
+
+
+class _Group(NamedTuple):
+    """Labels in a view: Shapely's shapes, classes, don't-care flags, and (N, 2) text directions."""
+
+    shapes: NDArray
+    labels: NDArray
+    dont_care: NDArray
+    directions: NDArray
 
 
 def place(
     results: dict, image: NDArray, affine: NDArray, min_visible: float, with_polygons: bool
 ) -> None:
-    """Fill in the image and its labels. ``affine`` (2, 3) takes the record's onto ``image``."""
+    """Fill in the image and its labels. ``affine`` (2, 3) takes the record's onto ``image``.
+
+    The first edge of each outline runs in its text's direction.
+    """
     record: Record = results["record"]
     classes, level = results["classes"], results.get("level")
     height, width = image.shape[:2]
+    linear, shift = affine[:, :2].T, affine[:, 2]
 
-    def moved(polygons: NDArray) -> NDArray:
-        return shapely.convex_hull(shapely.linestrings(polygons @ affine[:, :2].T + affine[:, 2]))
-
-    text = moved(record.polygons)
-    groups = [(text, np.full(len(text), classes.get(level, TEXT_CLASS)), record.dont_care)]
+    polygons = record.polygons @ linear + shift
+    lines = _line_indices(record, bool(results.get("link_words"))) if level == "word" else None
+    near = ((polygons.max(axis=1) > 0) & (polygons.min(axis=1) < (width, height))).all(axis=1)
+    if lines is not None:
+        near = np.isin(lines, lines[near])
+    text = _Group(
+        _shapes(polygons[near]),
+        np.full(near.sum(), classes.get(level, TEXT_CLASS)),
+        record.dont_care[near],
+        _directions(record)[near] @ linear,
+    )
+    groups = [text]
     if level:
         results["labelled_classes"] = [classes[level]]
-    if level == "word" and any(record.attributes.get("line", ())):
-        lines, dont_care = _lines(text, record)
-        groups.append((lines, np.full(len(lines), classes["line"]), dont_care))
+    if lines is not None:
+        groups.append(_lines(text, lines[near], classes["line"]))
         results["labelled_classes"].append(classes["line"])
     if record.objects and len(classes) > (2 if level else 1):
-        corners = record.objects.boxes[:, BOX_CORNERS]
-        numbers = np.array([classes[name] for name in record.objects.classes], dtype=int)
-        groups.append((moved(corners), numbers, record.objects.crowd))
-    shapes, labels, dont_care = (np.concatenate(parts) for parts in zip(*groups, strict=True))
+        shapes = _shapes(record.objects.boxes[:, BOX_CORNERS] @ linear + shift)
+        labels = np.array([classes[name] for name in record.objects.classes], dtype=int)
+        across = np.tile(linear[0], (len(labels), 1))
+        groups.append(_Group(shapes, labels, record.objects.crowd, across))
+    shapes, labels, dont_care, directions = map(np.concatenate, zip(*groups, strict=True))
     visible = shapely.clip_by_rect(shapes, 0, 0, width, height)
     area = shapely.area(visible)
     mostly_hidden = area < min_visible * shapely.area(shapes)
@@ -49,15 +77,85 @@ def place(
         gt_ignore_flags=(dont_care | mostly_hidden)[kept],
     )
     if with_polygons:
-        points, owners = shapely.get_coordinates(shapes[kept], return_index=True)
-        outlines = np.split(points, np.flatnonzero(np.diff(owners)) + 1) if len(points) else []
+        outlines = _outlines(shapes[kept], directions[kept])
         results["gt_masks"] = PolygonMasks([[o.ravel()] for o in outlines], height, width)
 
 
-def _lines(words: NDArray, record: Record) -> tuple[NDArray, NDArray]:
-    """The outline of each line that the words name, and whether all its words are don't-care."""
-    names = [name or f"alone {n}" for n, name in enumerate(record.attributes["line"])]
-    _, numbers = np.unique(names, return_inverse=True)
-    order = np.argsort(numbers, kind="stable")
-    lines = shapely.geometrycollections(words[order], indices=numbers[order])
-    return shapely.convex_hull(lines), np.bincount(numbers, ~record.dont_care) == 0
+def _shapes(polygons: NDArray) -> NDArray:
+    """Each of (N, K, 2) polygons as its convex hull, or as it is if it is curved."""
+    hulls = shapely.convex_hull(shapely.linestrings(polygons))
+    if polygons.shape[1] == 4:
+        return hulls
+    shapes = shapely.polygons(polygons)
+    curved = shapely.area(shapes) < _STRAIGHT * shapely.area(hulls)
+    return np.where(curved & shapely.is_valid(shapes), shapes, hulls)
+
+
+def _directions(record: Record) -> NDArray[np.float64]:
+    """(N, 2) unit vectors along each text's top, from its left.
+
+    Generated labels begin at the text's top left. People begin anywhere, but photograph upright.
+    """
+    tops = np.tile([1.0, 0.0], (len(record.polygons), 1))
+    if any(record.attributes.get("line", ())):
+        tops = record.polygons[:, 1] - record.polygons[:, 0]
+    return tops / np.linalg.norm(tops, axis=1, keepdims=True).clip(1e-9)
+
+
+@lru_cache(maxsize=100_000)
+def _line_indices(record: Record, link_words: bool) -> NDArray[np.intp] | None:
+    """(N,) each word's line, as its attribute names it or else by its neighbours; or None."""
+    if any(named := record.attributes.get("line", ())):
+        names = [name or f"alone {n}" for n, name in enumerate(named)]
+        return np.unique(names, return_inverse=True)[1]
+    if not link_words:
+        return None
+    outlines = [outline_of_polygon(polygon) for polygon in record.polygons]
+    return groups_of(links(np.array(outlines)), len(outlines)) if outlines else np.zeros(0, int)
+
+
+def _lines(words: _Group, indices: NDArray, label: int) -> _Group:
+    """The lines that words make. One is don't-care if all its words are."""
+    _, firsts, indices = np.unique(indices, return_index=True, return_inverse=True)
+    if not len(indices):
+        return words
+    order = np.argsort(indices, kind="stable")
+    members = shapely.geometrycollections(words.shapes[order], indices=indices[order])
+    shapes = shapely.convex_hull(members)
+    filled = np.bincount(indices, shapely.area(words.shapes)) / shapely.area(shapes).clip(1e-9)
+    # A line of small and tall letters leaves part of its hull empty too, but is not bent.
+    for index in np.flatnonzero(filled < _STRAIGHT):
+        own = words.shapes[indices == index]
+        if len(own) == 1:
+            shapes[index] = own[0]
+        elif filled[index] < 0.7 and _is_bent(own):
+            reach = 3 * np.median(shapely.area(own) / shapely.length(own).clip(1e-9))
+            closed = members[index].buffer(reach, 2).buffer(-reach, 2)
+            if closed.geom_type == "Polygon" and not closed.is_empty:
+                shapes[index] = closed
+    dont_care = np.bincount(indices, ~words.dont_care) == 0
+    return _Group(shapes, np.full(len(shapes), label), dont_care, words.directions[firsts])
+
+
+def _is_bent(words: NDArray) -> bool:
+    """Whether the words' smallest rectangles lie at different angles."""
+    angles = np.radians([cv2.minAreaRect(shapely.get_coordinates(w).astype("f"))[2] for w in words])
+    return bool(abs(np.angle(np.exp(4j * (angles - angles[0])))).max() > 4 * _BENT)
+
+
+def _outlines(shapes: NDArray, directions: NDArray) -> list[NDArray]:
+    """Each polygon's (M, 2) corners, from the edge that goes furthest in its (N, 2) direction."""
+    if not len(shapes):
+        return []
+    points, owners = shapely.get_coordinates(shapely.get_exterior_ring(shapes), return_index=True)
+    is_edge = owners[:-1] == owners[1:]  # A ring ends by repeating its first corner.
+    edges, points, owners = (
+        np.diff(points, axis=0)[is_edge],
+        points[:-1][is_edge],
+        owners[1:][is_edge],
+    )
+    counts = np.bincount(owners)
+    starts = counts.cumsum() - counts
+    best = np.lexsort((-(edges * directions[owners]).sum(axis=1), owners))[starts]
+    steps = np.arange(len(owners)) + (best - 2 * starts)[owners]
+    return np.split(points[starts[owners] + steps % counts[owners]], starts[1:])

@@ -1,6 +1,7 @@
 """The ends of a pipeline: an image decoded at the size it is needed, and packed with its labels."""
 
 import math
+from functools import partial
 
 import cv2
 import numpy as np
@@ -10,6 +11,7 @@ from mmdet.datasets.transforms import PackDetInputs
 from mmdet.registry import TRANSFORMS
 from numpy.typing import NDArray
 
+from mmtocnn.datasets.image_cache import ImageCache
 from mmtocnn.datasets.placing import place
 from mmtocnn.formats.record import Record
 from mmtocnn.images import MEAN_RGB, Picture, load_image
@@ -59,6 +61,8 @@ class LoadRandomView(BaseTransform):
         any_tilt: how often the tilt is up to a quarter turn either way instead.
         with_polygons: also give each label's outline, as ``gt_masks``. They are not cropped.
         askew: how often the view is also narrowed and sheared, as a sign is when seen from aside.
+        quarter_turns: how often the view is also turned on its side or upside down.
+        cache_mb: memory for decoded images.
     """
 
     def __init__(
@@ -72,7 +76,10 @@ class LoadRandomView(BaseTransform):
         any_tilt: float = 0.0,
         with_polygons: bool = False,
         askew: float = 0.0,
+        quarter_turns: float = 0.0,
+        cache_mb: int = 0,
     ) -> None:
+        self.quarter_turns, self._cache = quarter_turns, ImageCache(cache_mb)
         self.any_tilt, self.with_polygons, self.askew = any_tilt, with_polygons, askew
         self.size, self.long_side = tuple(size), long_side
         self.max_tilt, self.max_stretch = max_tilt, max_stretch
@@ -86,11 +93,13 @@ class LoadRandomView(BaseTransform):
         )
         # A JPEG halves as it is decoded. The rest is left to the warp, of the crop alone.
         loaded = max(record.size) >> max(0, int(math.log2(max(record.size) / side)))
-        image, factors = _load_within(record, (loaded, loaded))
+        image, factors = _load_within(record, (loaded, loaded), self._cache)
         stretch = self.max_stretch ** np.random.uniform(-0.5, 0.5)
         tilt = np.random.uniform(-self.max_tilt, self.max_tilt)
         if self.any_tilt and np.random.rand() < self.any_tilt:
             tilt = np.random.uniform(-90, 90)
+        if self.quarter_turns and np.random.rand() < self.quarter_turns:
+            tilt += 90 * np.random.randint(1, 4)
         zoom = side / loaded
         turn = cv2.getRotationMatrix2D((0, 0), tilt, zoom)[:, :2] @ np.diag([stretch, 1 / stretch])
         if self.askew and np.random.rand() < self.askew:
@@ -141,12 +150,15 @@ def _warped(
     return cv2.resize(view, size, interpolation=cv2.INTER_AREA)
 
 
-def _load_within(record: Record, scale: tuple[int, ...]) -> tuple[NDArray, tuple[float, float]]:
+def _load_within(
+    record: Record, scale: tuple[int, ...], cache: ImageCache | None = None
+) -> tuple[NDArray, tuple[float, float]]:
     """The RGB image fitted to ``scale``, and the factors from its labels' x and y to it."""
     assert record.path is not None  # The data set has checked its records.
     assert record.size is not None
     size, factors = _fitted(record.size, scale)
-    return load_image(record.path, record.orientation, size), factors
+    load = partial(load_image, record.path, record.orientation, size)
+    return (cache.get(load.args, load) if cache else load()), factors
 
 
 def _fitted(

@@ -35,3 +35,17 @@ def padded(outlines: NDArray, margin: float) -> NDArray[np.float64]:
     outwards = along / steps * np.linspace(-1, 1, tops.shape[1])[:, None] * reach
     down = down / heights * reach
     return from_sides(tops + outwards - down, bottoms + outwards + down)
+
+
+def resampled(points: NDArray, count: int = SIDE_POINTS) -> NDArray[np.float64]:
+    """(count, 2) evenly spaced points along a path of (M, 2) points."""
+    travelled = np.r_[0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()]
+    stops = np.linspace(0, travelled[-1], count)
+    return np.column_stack([np.interp(stops, travelled, axis) for axis in points.T])
+
+
+def outline_of_polygon(corners: NDArray) -> NDArray[np.float64]:
+    """The outline of a label whose (M, 2) corners begin at its top left. The last may repeat."""
+    count = max(4, int((corners != corners[-1]).any(axis=1).sum()) + 1)
+    top, bottom = corners[: count // 2], corners[count // 2 : count][::-1]
+    return from_sides(resampled(top), resampled(bottom))

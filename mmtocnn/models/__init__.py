@@ -3,6 +3,7 @@
 import mmtocnn.compat  # noqa: F401  MMDetection's models cannot be imported before it.
 from mmtocnn.models.backbones.dual_mobile import DualMobileNet
 from mmtocnn.models.backbones.dual_vgg import DualVGG
+from mmtocnn.models.data_preprocessor import CropPreprocessor
 from mmtocnn.models.dense_heads.kernel_head import KernelHead
 from mmtocnn.models.dense_heads.rpn_head import SparseRPNHead
 from mmtocnn.models.detectors.compact import CompactTOCNN
@@ -17,6 +18,7 @@ from mmtocnn.models.task_modules.assigner import TextAssigner
 __all__ = [
     "TOCNN",
     "CompactTOCNN",
+    "CropPreprocessor",
     "DualMobileNet",
     "DualVGG",
     "Float32Linear",

@@ -19,9 +19,10 @@ train_dataloader = dict(
                 on_text=0.7,
                 min_visible=0.0,
                 with_polygons=True,
+                cache_mb=2000,
             ),
             dict(type="RandomLighting"),
-            dict(type="PackDetInputs", meta_keys=("img_path", "img_shape", "labelled_classes")),
+            dict(type="PackKernelTargets"),
         ],
     ),
 )

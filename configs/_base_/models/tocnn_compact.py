@@ -8,7 +8,7 @@ model = dict(
     # Small batches of mixed sets differ so much that the statistics must average over a hundred.
     norm_momentum=0.01,
     data_preprocessor=dict(
-        type="DetDataPreprocessor",
+        type="CropPreprocessor",
         mean=[123.675, 116.28, 103.53],
         std=[58.395, 57.12, 57.375],
         bgr_to_rgb=True,

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import torch
 from mmdet.registry import MODELS
 from mmdet.structures import DetDataSample
@@ -32,6 +31,7 @@ class KernelHead(BaseModule):
         cell: of the output maps, in pixels. It divides the stride.
         fine_print: add a map of the text that is too small to outline.
         least_area: in cells. An image's loss is divided by its kernels' area plus this.
+        direction_weight: of the loss on the text's direction, which shares the map of small text.
     """
 
     def __init__(
@@ -43,12 +43,13 @@ class KernelHead(BaseModule):
         cell: int,
         fine_print: bool = True,
         least_area: float = 300.0,
+        direction_weight: float = 0.0,
         train_cfg: Any = None,
         test_cfg: Any = None,
     ) -> None:
         super().__init__()
         self.num_classes, self.fine_print, self.least_area = num_classes, fine_print, least_area
-        self.cell, self.upscale = cell, stride // cell
+        self.cell, self.upscale, self.direction_weight = cell, stride // cell, direction_weight
         self.hidden = nn.Sequential(
             nn.Conv2d(in_channels, feat_channels, 3, padding=1, bias=False),
             nn.BatchNorm2d(feat_channels),
@@ -73,14 +74,29 @@ class KernelHead(BaseModule):
         return F.pixel_shuffle(outputs.contiguous(), self.upscale).unflatten(1, (-1, 2))
 
     def loss(self, x: Sequence[Tensor], batch_data_samples: list[DetDataSample]) -> dict:
-        """Cross-entropy and Dice on the kernels, and L1 on the thickness within them.
+        """The losses against the samples' targets."""
+        size = x[0].shape[2] * self.upscale, x[0].shape[3] * self.upscale
+        targets = [self._targets_of(sample, size).to(x[0].device) for sample in batch_data_samples]
+        return self.loss_by_targets(x, torch.stack(targets))
+
+    def _targets_of(self, sample: DetDataSample, size: tuple[int, int]) -> Tensor:
+        """What ``PackKernelTargets`` drew, unless the pipeline drew none that fit this head."""
+        drawn, maps = sample.get("kernel_targets"), self.num_classes + self.fine_print
+        if drawn is not None and drawn.shape[1:] == (maps, *size):
+            return drawn
+        layout = size, self.cell, self.num_classes, self.fine_print
+        return torch.from_numpy(draw_targets(sample, *layout))
+
+    def loss_by_targets(self, x: Sequence[Tensor], targets: Tensor) -> dict:
+        """Cross-entropy and Dice on the kernels, and within them L1 on height and L2 on direction.
 
         Each is taken image by image, so that a full page does not drown a photograph's one word.
+
+        Args:
+            targets: (N, 3, maps, H, W), as ``draw_targets`` gives them.
         """
-        logits, thickness = self(x).unbind(dim=2)
-        layout = (logits.shape[2], logits.shape[3]), self.cell, self.num_classes, self.fine_print
-        drawn = np.stack([draw_targets(sample, *layout) for sample in batch_data_samples], axis=1)
-        kernels, wanted, weights = torch.from_numpy(drawn).to(logits.device)
+        logits, values = self(x).unbind(dim=2)
+        kernels, wanted, weights = targets.unbind(dim=1)
         cells, inside, classes = (2, 3), kernels * weights, slice(self.num_classes)
         areas, scores = inside.sum(cells), logits.sigmoid()
         shares = 1 / (areas + self.least_area) / len(logits)
@@ -88,12 +104,19 @@ class KernelHead(BaseModule):
         dice = (scores - kernels).square().mul(weights).sum(cells) / (
             (scores.square() + kernels.square()).mul(weights).sum(cells) + self.least_area / 5
         )
-        errors = (thickness[:, classes] - wanted[:, classes]).abs() * inside[:, classes]
-        return dict(
+        errors = values - wanted
+        heights = (errors[:, classes].abs() * inside[:, classes]).sum(cells)
+        losses = dict(
             loss_kernel=(entropy.sum(cells) * shares).sum() / 2,
             loss_dice=dice.sum() / len(logits),
-            loss_thickness=(errors.sum(cells) * shares[:, classes]).sum(),
+            loss_height=(heights * shares[:, classes]).sum(),
         )
+        if self.fine_print and self.direction_weight:
+            directions = (errors[:, -1:].square() * inside[:, classes]).sum(cells)
+            losses["loss_direction"] = (
+                directions * shares[:, classes]
+            ).sum() * self.direction_weight
+        return losses
 
     def predict(
         self, x: Sequence[Tensor], batch_data_samples: list[DetDataSample], rescale: bool = False

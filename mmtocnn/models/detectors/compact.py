@@ -1,5 +1,6 @@
 """The compact TO-CNN: MMDetection's single-stage detector on the tuned path."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,13 @@ from mmdet.structures import DetDataSample
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from mmtocnn.errors import InputError
 from mmtocnn.images import Picture
 from mmtocnn.inference.kernels import LEVELS
 from mmtocnn.inference.search import search
 from mmtocnn.models.dense_heads.kernel_head import instances
 from mmtocnn.models.ops.depthwise import use_fast_depthwise
+from mmtocnn.models.ops.folding import fold_fixed_norms
 from mmtocnn.models.ops.precision import MixedPrecision
 from mmtocnn.structures import FoundText
 
@@ -28,6 +31,8 @@ class CompactTOCNN(MixedPrecision, SingleStageDetector):
         object_head: a ``KernelHead`` on the object branch's last map, which keeps the object
             loss in stages 2 and 3. Its classes are the data set's ``object_classes``.
         norm_momentum: of every batch normalisation.
+        frozen: the names of modules that do not learn, such as ``"backbone.text_branch.bn1"``.
+        norm_eval: those whose batch statistics stay fixed, which is faster. ``""`` is all.
         kwargs: as for ``SingleStageDetector``. ``test_cfg.side`` fixes the long side, and
             ``test_cfg.level`` is the level for images that come without one.
     """
@@ -37,6 +42,8 @@ class CompactTOCNN(MixedPrecision, SingleStageDetector):
         precision: str = "auto",
         object_head: dict | None = None,
         norm_momentum: float = 0.01,
+        frozen: Sequence[str] = (),
+        norm_eval: Sequence[str] = (),
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -47,6 +54,21 @@ class CompactTOCNN(MixedPrecision, SingleStageDetector):
         for module in self.modules():
             if isinstance(module, nn.BatchNorm2d):
                 module.momentum = norm_momentum
+        fold_fixed_norms(self)
+        self.norm_eval, modules = [*frozen, *norm_eval], dict(self.named_modules())
+        if unknown := [name for name in self.norm_eval if name not in modules]:
+            raise InputError(f"model.frozen or model.norm_eval: the model has no {unknown[0]}.")
+        for name in frozen:
+            modules[name].requires_grad_(False)
+
+    def train(self, mode: bool = True) -> "CompactTOCNN":
+        """Switch modes, but leave the statistics of ``norm_eval`` as they are."""
+        super().train(mode)
+        for name in self.norm_eval:
+            for module in self.get_submodule(name).modules():
+                if isinstance(module, nn.BatchNorm2d):
+                    module.eval()
+        return self
 
     def forward(self, inputs: Tensor, data_samples: Any = None, mode: str = "tensor") -> Any:
         """Losses, predictions or raw outputs, as ``mode`` asks."""

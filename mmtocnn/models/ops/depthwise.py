@@ -29,23 +29,22 @@ def use_fast_depthwise(model: nn.Module) -> None:
 class Depthwise(nn.Conv2d):
     """The same weights, values and gradients as the ``Conv2d`` that it replaces."""
 
-    def forward(self, x: Tensor) -> Tensor:
-        """Convolve (N, C, H, W)."""
+    def _conv_forward(self, x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
         if x.device.type != "cpu" or not (self.training and torch.is_grad_enabled()):
-            return super().forward(x)
+            return super()._conv_forward(x, weight, bias)
         dtype = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else x.dtype
-        return _Convolve.apply(x.to(dtype), self.weight.to(dtype), self.stride[0])
+        return _Convolve.apply(x.to(dtype), weight.to(dtype), bias, self.stride[0])
 
 
 class _Convolve(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, x: Tensor, weight: Tensor, stride: int) -> Tensor:
+    def forward(ctx: Any, x: Tensor, weight: Tensor, bias: Tensor | None, stride: int) -> Tensor:
         ctx.save_for_backward(x, weight)
         ctx.stride = stride
-        return F.conv2d(x, weight, None, stride, weight.shape[2] // 2, groups=len(weight))
+        return F.conv2d(x, weight, bias, stride, weight.shape[2] // 2, groups=len(weight))
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor | None, None]:
         (x, weight), stride = ctx.saved_tensors, ctx.stride
         channels, reach = len(weight), weight.shape[2] // 2
         spread = gradient
@@ -63,4 +62,5 @@ class _Convolve(torch.autograd.Function):
                 of_weight[:, :, top : top + 3, left : left + 3] = conv2d_weight(
                     window, (channels, 1, 3, 3), gradient, stride, groups=channels
                 )
-        return of_x, of_weight, None
+        of_bias = gradient.sum((0, 2, 3)) if ctx.needs_input_grad[2] else None
+        return of_x, of_weight, of_bias, None

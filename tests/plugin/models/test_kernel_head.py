@@ -1,8 +1,8 @@
+import cv2
 import numpy as np
 import pytest
-from mmdet.datasets.transforms import PackDetInputs
 
-from mmtocnn.datasets.kernel_targets import draw_targets
+from mmtocnn.datasets.kernel_targets import PackKernelTargets
 from mmtocnn.datasets.placing import place
 from mmtocnn.formats.record import Record
 from mmtocnn.geometry.rectangles import corners_of
@@ -11,16 +11,16 @@ from mmtocnn.inference.kernels import decode
 WORD, LINE, FINE_PRINT = range(3)
 
 
-def targets_of(rectangles, level="word", dont_care=None, **attributes):
-    """Kernels, thicknesses and weights for a picture of 256 pixels."""
-    count = len(rectangles)
-    polygons = corners_of(np.array(rectangles, dtype=float).reshape(-1, 5))
+def targets_of(shapes, level="word", dont_care=None, settings=(), turn=0, **attributes):
+    """Kernels, values and weights for rectangles or polygons in a picture of 256 pixels."""
+    count, shapes = len(shapes), np.array(shapes, dtype=float)
+    polygons = corners_of(shapes) if shapes.ndim == 2 else shapes
     flags = np.array(dont_care or [False] * count, dtype=bool)
     record = Record("a", polygons, flags, [""] * count, attributes=attributes)
-    results = dict(record=record, classes=dict(word=WORD, line=LINE), level=level)
-    place(results, np.zeros((256, 256, 3), np.uint8), np.eye(3)[:2], 0.0, with_polygons=True)
-    sample = PackDetInputs(["labelled_classes"])(results)["data_samples"]
-    return draw_targets(sample, (128, 128), cell=2, classes=2, fine_print=True)
+    results = dict(settings, record=record, classes=dict(word=WORD, line=LINE), level=level)
+    affine = cv2.getRotationMatrix2D((128, 128), turn, 1)
+    place(results, np.zeros((256, 256, 3), np.uint8), affine, 0.0, with_polygons=True)
+    return PackKernelTargets()(results)["data_samples"].kernel_targets.numpy()
 
 
 def decoded(targets, number):
@@ -67,3 +67,37 @@ def test_a_dont_care_region_teaches_nothing():
 def test_only_thin_text_is_fine_print():
     kernels, _, _ = targets_of([[100, 41, 80, 4, 0], [100, 140, 80, 20, 0]])
     assert (kernels[FINE_PRINT, 20, 50], kernels[FINE_PRINT, 70, 50]) == (1, 0)
+
+
+def test_a_curved_word_has_its_kernel_on_the_curve_and_its_own_height():
+    arc = np.exp(-1j * np.linspace(np.pi, 0, 8))
+    outline = 128 + 160j + np.r_[100 * arc, 70 * arc[::-1]]
+    kernels, heights, _ = targets_of([np.column_stack([outline.real, outline.imag])])
+    assert kernels[WORD, (160 - 83) // 2, 64] == 1
+    assert kernels[WORD, 55, 64] == 0  # The middle of the box around it.
+    assert 16 * np.exp(heights[WORD, (160 - 83) // 2, 64]) == pytest.approx(30, abs=2)
+
+
+@pytest.mark.parametrize(("turn", "expected"), [(0, (1, 0)), (90, (0, -1)), (180, (-1, 0))])
+@pytest.mark.parametrize("first_corner", range(4))
+def test_the_direction_follows_the_turn_of_the_view(turn, expected, first_corner):
+    quad = np.roll([[60, 110], [200, 110], [200, 146], [60, 146]], first_corner, axis=0)
+    _, values, _ = targets_of([quad], turn=turn)
+    assert values[FINE_PRINT, 64, 64:66] == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_generated_word_states_its_own_direction():
+    upside_down = [[200, 146], [60, 146], [60, 110], [200, 110]]
+    assert targets_of([upside_down], line=["0"])[1, FINE_PRINT, 64, 64] == pytest.approx(-1)
+
+
+def test_unlabelled_text_can_be_other_than_background():
+    _, _, weights = targets_of([[100, 100, 80, 20, 0]], settings=dict(background=0.0))
+    assert not weights[:, :30].any()
+    assert weights[WORD, 50, 50] > 0
+    assert weights[WORD, 44, 50] > 0  # Just above the word, which shows where it ends.
+
+
+def test_linked_words_teach_their_lines():
+    words = [[40, 50, 60, 20, 0], [110, 51, 60, 20, 0], [220, 50, 50, 20, 0], [40, 75, 60, 20, 0]]
+    assert len(decoded(targets_of(words, settings=dict(link_words=True)), LINE)) == 3

@@ -34,7 +34,7 @@ def losses_of(untrained):
 def test_object_labels_change_the_object_loss_and_leave_the_text_loss(losses_of):
     labelled = losses_of(object_classes="ntu-utoi")
     bare = losses_of(object_classes="ntu-utoi", withhold="objects")
-    assert labelled["object_loss_thickness"] > bare["object_loss_thickness"] == 0
+    assert labelled["object_loss_height"] > bare["object_loss_height"] == 0
     losses_of.model.object_head = None
     for name, plain in losses_of().items():
         assert torch.equal(labelled[name], plain)
@@ -43,7 +43,7 @@ def test_object_labels_change_the_object_loss_and_leave_the_text_loss(losses_of)
 def test_text_labels_leave_the_object_loss(losses_of):
     both = losses_of(object_classes="ntu-utoi")
     objects = losses_of(object_classes="ntu-utoi", withhold="text")
-    assert both["loss_thickness"] > objects["loss_thickness"] == 0
+    assert both["loss_height"] > objects["loss_height"] == 0
     assert torch.equal(both["object_loss_kernel"], objects["object_loss_kernel"])
 
 
