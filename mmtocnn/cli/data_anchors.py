@@ -28,8 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    _, records, faults = read_set(args)
-    faults.raise_any()
+    records = read_set(args)
     check_records(records)
     boxes = scaled_boxes(records, args.scale)
     if not len(boxes):

@@ -7,6 +7,9 @@ from dataclasses import asdict
 from pathlib import Path
 
 from mmtocnn.cli.labelled_set import add_set, read_set
+from mmtocnn.cli.overwrite import add_overwrite
+from mmtocnn.files import check_outputs
+from mmtocnn.formats.faults import Faults
 from mmtocnn.workflows.inspect_set import inspect_set
 
 
@@ -22,23 +25,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--samples", metavar="N", type=count, default=12, help="images to draw (default: 12)")
     add("--decode", action="store_true", help="decode every image, not only its header")
     add("--json", action="store_true", help="print JSON instead of a table")
+    add_overwrite(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    from mmtocnn.workflows.inspect_pictures import draw_samples, plot_shapes
+    from mmtocnn.workflows.inspect_pictures import choose_samples, draw_samples, plot_shapes
 
-    format, records, faults = read_set(args)
-    inspection = inspect_set(format, records, faults, args.decode)
+    faults = Faults()
+    records = read_set(args, faults)
+    labels = Path(os.path.abspath(args.labels))
+    name = "_".join(filter(None, [labels.parent.name, labels.stem, args.split]))
+    out = args.out or Path("work_dirs", "inspect", name)
+    samples = choose_samples(records, out / "samples", args.samples)
+    # Beside its plot, a sample is an earlier run's. Without one, it is somebody's picture.
+    again = args.overwrite or args.out is None or (out / "shapes.png").exists()
+    check_outputs([out / "shapes.png", *samples], records.files, overwrite=again)
+
+    inspection = inspect_set(records.format, records, faults, args.decode)
     if args.json:
         print(json.dumps(asdict(inspection)))
     else:
         print(*inspection.lines(), *(f"  {fault}" for fault in inspection.faults), sep="\n")
 
-    labels = Path(os.path.abspath(args.labels))
-    name = "_".join(filter(None, [labels.parent.name, labels.stem, args.split]))
-    out = args.out or Path("work_dirs", "inspect", name)
     plot_shapes(records, out / "shapes.png")
-    drawn = draw_samples(records, out / "samples", args.samples)
+    drawn = draw_samples(samples)
     if not args.json:
         print(
             f"Wrote {out / 'shapes.png'}"

@@ -27,8 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from mmtocnn.pseudo_labels.labelling import label_objects, load_detector
 
-    _, records, faults = read_set(args)
-    faults.raise_any()
+    records = read_set(args)
     records = label_objects(
         records, args.out, lambda: load_detector(args.model, args.threshold), args.draw
     )

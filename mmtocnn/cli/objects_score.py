@@ -28,8 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.plot and args.plot.suffix.lower() not in PLOT_SUFFIXES:
         raise InputError(f"{args.plot}: end the name in one of {', '.join(PLOT_SUFFIXES)}.")
-    _, labels, faults = read_set(args)
-    faults.raise_any()
+    labels = read_set(args)
     comparisons, notes = {}, []
     for path in args.results:
         results = read_results(path)

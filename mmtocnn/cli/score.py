@@ -5,15 +5,19 @@ import json
 import math
 from pathlib import Path
 
+from mmtocnn.cli.labelled_set import add_set, read_set
+from mmtocnn.cli.overwrite import add_overwrite
+from mmtocnn.errors import InputError
 from mmtocnn.evaluation import PROTOCOLS, format_scores
-from mmtocnn.formats import FORMATS, read_labels
+from mmtocnn.evaluation.curve_file import SIGNATURE
+from mmtocnn.files import check_outputs
 from mmtocnn.formats.results import read_results
 from mmtocnn.workflows.score import describe_missing, score_results
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("labels", type=Path, help="a labelled set: a folder, a file or a zip")
+    add_set(parser)
     add("results", type=Path, help="a .jsonl or .json file, or a folder or zip of text files")
     rules = "; ".join(f"{name}: {protocol.summary}" for name, protocol in PROTOCOLS.items())
     add("--protocol", choices=PROTOCOLS, required=True, metavar="NAME", help=rules)
@@ -21,14 +25,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print JSON instead of a table")
     add("--curve", type=Path, metavar="FILE", help="write the curve: .csv, .png, .svg or .pdf")
     add("--report", type=Path, metavar="FILE", help="write an HTML page of the worst images")
-    add("--format", choices=FORMATS, help="the labels' format, if it is not recognised")
-    add("--images", type=Path, metavar="FOLDER", help="the images, for the report")
-    add("--split", help="the part of COCO-Text's labels to score on: train, val or test")
     add("--angles", action="store_true", help="result lines are x1,y1,x2,y2,angle in radians")
+    add_overwrite(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    labels = read_labels(args.labels, args.format, args.images, split=args.split)
+    labels = read_set(args)
+    if not any(len(label.polygons) for label in labels):
+        raise InputError(f"{args.labels}: holds no text to score on. Check --text-classes.")
+    inputs = [*labels.files, args.results]
+    check_outputs([args.curve, args.report], inputs, args.overwrite, _is_earlier_output)
     results = read_results(args.results, args.angles)
     score, missing = score_results(
         labels, results, args.protocol, args.threshold, args.curve, args.report
@@ -38,6 +44,13 @@ def run(args: argparse.Namespace) -> None:
         print(json.dumps({**score.as_dict(), "images_without_results": missing, **asked}))
     else:
         print(format_scores({args.protocol: score}), *describe_missing(missing), sep="\n")
+
+
+def _is_earlier_output(path: Path) -> bool:
+    """Whether a file is a curve or a report, which is cheap to make again."""
+    with path.open("rb") as stream:
+        start = stream.read(1 << 20)
+    return start.startswith(b"protocol,threshold,") or SIGNATURE.encode() in start
 
 
 def confidence(text: str) -> float:

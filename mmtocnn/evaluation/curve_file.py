@@ -11,6 +11,8 @@ from mmtocnn.evaluation.curve import Curve
 from mmtocnn.files import replacing
 
 CURVE_SUFFIXES = (".csv", ".png", ".svg", ".pdf")
+SIGNATURE = "Written by mmtocnn score"
+"""In a picture's or a report's metadata. It tells the file from one of the user's own."""
 
 
 def write_curve(path: str | Path, curves: Mapping[str, Curve]) -> None:
@@ -46,4 +48,4 @@ def _plot(stream: BinaryIO, curves: Mapping[str, Curve], format: str) -> None:
         axes.plot(curve.recall, curve.precision, marker=".", markersize=3, label=name)
     axes.grid(alpha=0.3)
     axes.legend(loc="lower left")
-    figure.savefig(stream, format=format)
+    figure.savefig(stream, format=format, metadata={"Creator": SIGNATURE})

@@ -12,6 +12,7 @@ from PIL import Image
 
 from mmtocnn.errors import InputError
 from mmtocnn.evaluation.comparison import Comparison
+from mmtocnn.evaluation.curve_file import SIGNATURE
 from mmtocnn.evaluation.score import describe_recall, summarize
 from mmtocnn.evaluation.verdicts import COLOURS, ImageVerdict, judge_images
 from mmtocnn.files import replacing
@@ -58,6 +59,7 @@ def write_report(
     )
     environment.filters["points"] = lambda polygon: " ".join(f"{x:.1f}" for x in polygon.flat)
     page = environment.get_template("report.html").render(
+        signature=SIGNATURE,
         protocol=protocol,
         rule=comparison.protocol.summary,
         threshold=threshold,

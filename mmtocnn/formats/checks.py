@@ -19,8 +19,8 @@ def check_records(records: Sequence[Record]) -> None:
     """Fill in each record's size from its image's header, and raise an error if any is unfit.
 
     Raises:
-        InputError: naming every box of zero area, every image that is missing or unreadable, and
-            every size that disagrees with the labels. A box may leave its image.
+        InputError: naming every box without area or wholly outside its image, every image that is
+            missing or unreadable, and every size that disagrees with the labels.
     """
     find_faults(records).raise_any()
 
@@ -36,6 +36,7 @@ def find_faults(records: Sequence[Record], images: bool = True) -> Faults:
         if images:
             with faults.at(_file(record)):
                 _check_image(record)
+                faults.extend(_outside_faults(record))
     return faults
 
 
@@ -48,7 +49,9 @@ def sound_part(records: Sequence[Record]) -> list[Record]:
             if has_images:
                 _check_image(record)
             objects = record.objects and record.objects.only(record.objects.has_area)
-            kept.append(replace(record.only(~_without_area(record)), objects=objects))
+            kept.append(
+                replace(record.only(~(_without_area(record) | _outside(record))), objects=objects)
+            )
     return kept
 
 
@@ -61,12 +64,30 @@ def _without_area(record: Record) -> NDArray[np.bool_]:
     return flat
 
 
-def _box_faults(record: Record) -> list[str]:
+def _outside(record: Record) -> NDArray[np.bool_]:
+    """(N,) true for each counted polygon that lies wholly outside its image."""
+    boxes = record.boxes
+    beyond = (boxes[:, 2:] < 0) | (boxes[:, :2] > (record.size or np.inf))
+    return np.asarray(beyond.any(axis=1) & ~record.dont_care)
+
+
+def _places(record: Record, chosen: NDArray[np.bool_]) -> list[str]:
     known = record.origin.places if record.origin else []
-    places = [
-        known[index] if len(known) == len(record.polygons) else f"box {index + 1}"
-        for index in np.flatnonzero(_without_area(record))
+    exact = len(known) == len(chosen)
+    return [known[index] if exact else f"box {index + 1}" for index in np.flatnonzero(chosen)]
+
+
+def _outside_faults(record: Record) -> list[str]:
+    width, height = record.size or (0, 0)
+    return [
+        f"{_file(record)}, {place}: the box lies outside image {record.name}, which is "
+        f"{width}x{height}. Use the image that was labelled, or mend the box."
+        for place in _places(record, _outside(record))
     ]
+
+
+def _box_faults(record: Record) -> list[str]:
+    places = _places(record, _without_area(record))
     if record.objects is not None:
         boxes, classes = record.objects.boxes, record.objects.classes
         for index in np.flatnonzero(~record.objects.has_area):
@@ -81,7 +102,8 @@ def _check_image(record: Record) -> None:
     if record.path is None:
         raise InputError(_missing(record))
     size = image_size(record.path, record.orientation)
-    if record.size is not None and tuple(record.size) != size:
+    # MMOCR states a photograph's size as displayed, and then trains on it as stored.
+    if record.size and tuple(record.size) != size and tuple(record.size) != image_size(record.path):
         cause = "rotated" if tuple(record.size) == size[::-1] else "resized"
         raise InputError(
             f"{_file(record)}: the labels are for {record.size[0]}x{record.size[1]} pixels, but "

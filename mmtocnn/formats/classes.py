@@ -1,6 +1,9 @@
 """The classes of the paper's Table 1, and which class names mean text."""
 
+import re
 from collections.abc import Collection
+
+from mmtocnn.errors import InputError
 
 TEXT_LABELS = ("English", "Digit", "ChineseText")
 """The three labels of NTU-UTOI that together are the text class."""
@@ -17,6 +20,12 @@ OBJECT_CLASSES = (
 # fmt: on
 
 _TEXT_NAMES = {name.casefold() for name in ("text", "word", "textline", *TEXT_LABELS)}
+_OBJECT_NAMES = {name.casefold() for name in OBJECT_CLASSES}
+_TEXT_HINTS = {
+    *("text", "word", "character", "printed", "handwritten", "handwriting", "illegible"),
+    *("caption", "title", "heading", "paragraph"),
+    *("arabic", "chinese", "cyrillic", "hindi", "japanese", "korean", "latin"),
+}
 
 
 def names_text(name: str) -> bool:
@@ -24,6 +33,42 @@ def names_text(name: str) -> bool:
     return "".join(filter(str.isalnum, name)).casefold().removesuffix("s") in _TEXT_NAMES
 
 
-def text_classes(names: Collection[str]) -> set[str]:
-    """Those of a set's classes that are text: the ones named so, or else its only class."""
-    return {name for name in names if names_text(name) or len(names) == 1}
+def names_object(name: str) -> bool:
+    """Whether this is one of the paper's classes of objects, in any case."""
+    return name.casefold() in _OBJECT_NAMES
+
+
+def choose_text_classes(
+    classes: Collection[str], named: Collection[str] | None, place: object
+) -> set[str]:
+    """Those of a set's classes that are text.
+
+    Args:
+        classes: all the set's classes.
+        named: the user's choice, where ``*`` is all. If None, the text classes are those that are
+            called so, or else the only class.
+        place: the set, for errors.
+
+    Raises:
+        InputError: if a named class is not there, or the names leave a doubt.
+    """
+    listed = ", ".join(sorted(classes)[:20]) + ", ..." * (len(classes) > 20)
+    if named is not None:
+        if unknown := sorted(set(named) - {*classes, "*"}):
+            raise InputError(f"{place}: has no class {unknown[0]!r}. Its classes are {listed}.")
+        return set(classes if "*" in named else named)
+    if len(classes) <= 1:
+        return set(classes)
+    text = set(filter(names_text, classes))
+    others = set(classes) - text
+    if any(map(_may_be_text, others)) or not (text or any(map(names_object, others))):
+        raise InputError(
+            f"{place}: it is not clear which of its classes are text: {listed}. Name them, with "
+            "--text-classes A,B or text_classes=[...]: '*' is all, and an empty list none."
+        )
+    return text
+
+
+def _may_be_text(name: str) -> bool:
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)
+    return any(word.lower().removesuffix("s") in _TEXT_HINTS for word in words)

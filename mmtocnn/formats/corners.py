@@ -4,8 +4,15 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
 MAX_COORDINATE = 1e7
 MAX_CORNERS = 2000
+
+_CORNERS_KEPT = 64
+_CORNERS_PER_IMAGE = 1 << 14
 
 
 def numbers(values: Iterable[Any]) -> list[float]:
@@ -68,6 +75,26 @@ def extent(flat: list[float]) -> list[float]:
     """x1, y1, x2, y2 of the upright box around some corners."""
     xs, ys = flat[::2], flat[1::2]
     return [min(xs), min(ys), max(xs), max(ys)]
+
+
+def stacked(polygons: Sequence[list[float]]) -> NDArray[np.float64]:
+    """(N, K, 2) with K >= 4, where a shorter polygon repeats its last corner.
+
+    A very long polygon among very many short ones is simplified, rather than they padded to it.
+    """
+    count = max(1, len(polygons))
+    most = max(_CORNERS_KEPT, _CORNERS_PER_IMAGE // count, 2 * sum(map(len, polygons)) // count)
+    polygons = [flat if len(flat) <= 2 * most else _simplified(flat, most) for flat in polygons]
+    length = max([8, *map(len, polygons)])
+    padded = [flat + flat[-2:] * ((length - len(flat)) // 2) for flat in polygons]
+    return np.array(padded, dtype=np.float64).reshape(-1, length // 2, 2)
+
+
+def _simplified(flat: list[float], most: int) -> list[float]:
+    line, tolerance = shapely.LineString(np.reshape(flat, (-1, 2))), 0.01
+    while len(short := line.simplify(tolerance, preserve_topology=False).coords) > most:
+        tolerance *= 1.5
+    return [value for point in short for value in point]
 
 
 def _four(values: Iterable[Any]) -> list[float]:

@@ -1,10 +1,11 @@
 """What a format's reader fills in, image by image, and how that becomes records."""
 
+import logging
 import os
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,7 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mmtocnn.errors import InputError
-from mmtocnn.formats.corners import extent, numbers
+from mmtocnn.formats.classes import choose_text_classes
+from mmtocnn.formats.corners import extent, numbers, stacked
 from mmtocnn.formats.faults import Faults
 from mmtocnn.formats.image_finder import (
     ImageFinder,
@@ -20,7 +22,7 @@ from mmtocnn.formats.image_finder import (
     usual_folders,
     without_image_suffix,
 )
-from mmtocnn.formats.label_files import LabelFile, archive_of
+from mmtocnn.formats.label_files import LabelFile, archive_of, flag
 from mmtocnn.formats.record import Objects, Origin, Record
 from mmtocnn.geometry.shapes import untangle
 from mmtocnn.images import Orientation
@@ -30,6 +32,11 @@ DONT_CARE = "###"
 
 # Also behind a further field, as in ICDAR MLT, and before a stray separator.
 _MARKED = re.compile(rf"(?:^|,) ?{DONT_CARE}[ ,]*$")
+
+
+def marked_dont_care(flags: Mapping[str, Any]) -> bool:
+    """Whether a labelling tool's check boxes make a region don't-care."""
+    return any(flag(flags.get(name)) for name in ("difficult", "ignore", "dont_care"))
 
 
 class _Text(NamedTuple):
@@ -77,14 +84,12 @@ class Draft:
     def record(self, name: str) -> Record:
         """The finished record."""
         texts = self.texts
-        length = max([8, *(len(text.corners) for text in texts)])
-        padded = [t.corners + t.corners[-2:] * ((length - len(t.corners)) // 2) for t in texts]
         keys = dict.fromkeys(key for text in texts for key in text.attributes or ())
         scored = texts and all(text.score is not None for text in texts)
         self.origin.places = [text.place for text in texts]
         return Record(
             name=name,
-            polygons=np.array(padded, dtype=np.float64).reshape(-1, length // 2, 2),
+            polygons=stacked([text.corners for text in texts]),
             dont_care=np.array([text.dont_care for text in texts], dtype=bool),
             texts=[text.text for text in texts],
             scores=np.array([text.score for text in texts], dtype=np.float64) if scored else None,
@@ -134,27 +139,46 @@ class DraftSet:
     """A set while it is read.
 
     Attributes:
+        top: the labels, as the user named them.
         home: the folder or archive that holds the label files.
         whole_folder: false if only one of its files was asked for.
         split: the split asked for, or None.
+        named_classes: the classes that the user says are text, or None.
         faults: what was wrong so far.
     """
 
     def __init__(
-        self, format: Format, path: Path, images: Path | None, split: str | None, faults: Faults
+        self,
+        format: Format,
+        path: Path,
+        faults: Faults,
+        images: Path | None = None,
+        split: str | None = None,
+        named_classes: Collection[str] | None = None,
     ) -> None:
         if images is not None and not images.is_dir():
             raise InputError(f"{images}: no such folder. Name the folder that holds the images.")
-        archive = archive_of(path)
-        self._top = path
-        self._nearby: dict[Path, tuple[str, ImageFinder]] = {}
-        self.whole_folder = path.is_dir() or path == archive
+        self._archive = archive_of(path)
+        self.whole_folder = path.is_dir() or path == self._archive
         # Absolute, because the layouts go by the names of the folder and of its parents.
-        self.home = Path(os.path.abspath(archive or (path if path.is_dir() else path.parent)))
-        self.split, self.faults = split, faults
+        self.home = Path(os.path.abspath(self._archive or (path if path.is_dir() else path.parent)))
+        self.top, self.split, self.named_classes, self.faults = path, split, named_classes, faults
         self.drafts: list[Draft] = []
         self._orientation, self._images = format.orientation, images
+        self._nearby: dict[Path, tuple[str, ImageFinder]] = {}
+        self._dropped: list[tuple[Draft, tuple[str, ...]]] = []
         self.look_in([])
+
+    def text_classes(self, classes: Collection[str]) -> set[str]:
+        """Those of the set's classes that are text."""
+        return choose_text_classes(classes, self.named_classes, self.top)
+
+    def passes_over(self, file: LabelFile, name: str) -> bool:
+        """Whether a file that does not look like labels has no image either. If so, say it."""
+        stray = file.path != self.top and self.image_of(file, name) is None
+        if stray:
+            logging.getLogger(__name__).warning("%s: passed over, as it holds no labels.", file)
+        return stray
 
     def look_in(self, folders: Iterable[Path]) -> None:
         """Say where the format's layout puts images. A folder that the user named overrules it."""
@@ -167,14 +191,22 @@ class DraftSet:
     ) -> Draft:
         """Start on an image, named as ``file`` names it, with the size that it states."""
         image = image.replace("\\", "/")
-        return self._add(file, image, self.finder.find(image), width, height)
+        path, dropped = self.finder.find(image)
+        draft = self.add_found(file, image, path, width, height)
+        if path is not None:
+            self._dropped.append((draft, dropped))
+        return draft
 
     def add_image_of(
         self, file: LabelFile, name: str, width: Any = None, height: Any = None
     ) -> Draft:
         """The same where each image has a file, which may lie in a subfolder of the set."""
-        image = posixpath.join(self._surroundings(file)[0], name)
-        return self._add(file, image, self.image_of(file, name), width, height)
+        path = self.image_of(file, name)
+        return self.add_found(file, self.name_of(file, name), path, width, height)
+
+    def name_of(self, file: LabelFile, name: str) -> str:
+        """An image's name behind the subfolder of its label file."""
+        return posixpath.join(self._surroundings(file)[0], name)
 
     def image_of(self, file: LabelFile, name: str) -> Path | None:
         """The image of this name that goes with a file: near it, or in the same subfolder."""
@@ -184,19 +216,20 @@ class DraftSet:
     def _surroundings(self, file: LabelFile) -> tuple[str, ImageFinder]:
         folder = file.path.parent
         if folder not in self._nearby:
-            steps = folder.relative_to(self._top).parts if file.path != self._top else ()
+            steps = folder.relative_to(self.top).parts if file.path != self.top else ()
             near = usual_folders(Path(os.path.abspath(folder)), nested=True) if steps else []
             subfolder = "/".join(step for step in steps if not is_label_folder(step))
-            if archive_of(folder) and not any(
+            if self._archive and not any(
                 Path(root, subfolder).is_dir() for root in self.finder.folders
             ):
                 subfolder = subfolder.partition("/")[2]  # the folder that was zipped
             self._nearby[folder] = subfolder, ImageFinder([] if self._images else near)
         return self._nearby[folder]
 
-    def _add(
+    def add_found(
         self, file: LabelFile, image: str, path: Path | None, width: Any, height: Any
     ) -> Draft:
+        """Start on an image that has been looked for."""
         size = None
         if width and height:
             with self.faults.at(file, f"image {image}", "Its width and height are in pixels."):
@@ -208,6 +241,7 @@ class DraftSet:
 
     def records(self) -> list[Record]:
         """The finished records, each under the shortest name that no other image shares."""
+        self._unbind_namesakes()
         _untangle_quads([text.corners for draft in self.drafts for text in draft.texts])
         images = [draft.origin.image for draft in self.drafts]
         paths = [without_image_suffix(image) for image in images]
@@ -230,6 +264,15 @@ class DraftSet:
                 taken.update((name, draft.path or name))
                 records.append(draft.record(name))
         return records
+
+    def _unbind_namesakes(self) -> None:
+        """Where ``day1/1.jpg`` is found whole, a ``1.jpg`` is not the missing ``day2/1.jpg``."""
+        used = {dropped for _, dropped in self._dropped}
+        for draft, dropped in self._dropped:
+            # A path from another machine says nothing about those that were written for this one.
+            fewest = 1 if dropped and re.fullmatch(r"|\w:|\.\.", dropped[0]) else 0
+            if any(dropped[:count] in used for count in range(fewest, len(dropped))):
+                draft.path = None
 
 
 def _untangle_quads(polygons: list[list[float]]) -> None:

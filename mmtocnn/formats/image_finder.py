@@ -47,18 +47,23 @@ class ImageFinder:
         self.folders = [str(folder) for folder in dict.fromkeys(folders) if folder.is_dir()]
         self._listings: dict[tuple[str, str], dict[str, list[str]]] = {}
 
-    def find(self, image: str) -> Path | None:
-        """The file for a path, whose extension may be absent.
+    def find(self, image: str) -> tuple[Path | None, tuple[str, ...]]:
+        """The file for a path, and the leading folders that were dropped to find it.
 
-        Where no folder has the whole path, as after a move from another machine, its leading
-        folders are dropped one by one. Letter case counts only between two candidates.
+        They are dropped one by one where no folder has the whole path, as after a move from
+        another machine; but never past a folder of images that exists and lacks this one.
         """
-        steps = image.replace("\\", "/").split("/")
-        shortened = (self.at("/".join(steps[start:])) for start in range(len(steps)))
-        return next(filter(None, shortened), None)
+        steps = image.split("/")
+        for start in range(len(steps)):
+            subfolder = "/".join(steps[start:-1])
+            if path := self.at("/".join(steps[start:])):
+                return path, tuple(steps[:start])
+            if any(self._listing(folder, subfolder) for folder in self.folders):
+                break
+        return None, ()
 
     def at(self, image: str) -> Path | None:
-        """The same, for the whole path only."""
+        """The file for a whole path, whose extension may be absent. Case only settles a tie."""
         subfolder, name = posixpath.split(image)
         stem = without_image_suffix(name)
         for folder in self.folders:

@@ -1,6 +1,7 @@
 """The label files at a path, whether it is a folder, one file or a zip archive."""
 
 import json
+import math
 import os
 import re
 import zipfile
@@ -12,12 +13,19 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 
+from charset_normalizer import from_bytes
 from defusedxml import DefusedXmlException, ElementTree
 
 from mmtocnn.errors import InputError
 
 MAX_ARCHIVE_BYTES = 1 << 30
 """The most that the label files read from one archive may unpack to."""
+
+MAX_COMPRESSION = 100
+"""Labels shrink up to some 30 times. More is a few lines repeated, and minutes of work."""
+_SMALL_BYTES = 4 << 20
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 
 LABEL_SUFFIXES = (".txt", ".gt", ".csv", ".json", ".xml")
 
@@ -38,16 +46,19 @@ class LabelFile:
         """The file's content."""
         try:
             return self._read()
+        except FileNotFoundError as error:
+            raise InputError(f"{self}: leads to no file. Mend or delete the link.") from error
         except (OSError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
             raise InputError(f"{self}: cannot be read: {error}. Replace the file.") from error
 
     def text(self) -> str:
-        """The content as UTF-8 text, without a byte-order mark."""
-        try:
-            return self.bytes().decode("utf-8-sig")
-        except UnicodeDecodeError as error:
-            line = error.object.count(b"\n", 0, error.start) + 1
-            raise InputError(f"{self}, line {line}: not UTF-8 text. Save it as UTF-8.") from error
+        """The content as text, without a byte-order mark."""
+        readings = from_bytes(self.bytes(), cp_isolation=_ENCODINGS, threshold=math.inf)
+        # Labels hold too few letters to rank by, so what is valid UTF-8 goes first.
+        best = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
+        if best is None:
+            raise InputError(f"{self}: not text in a known encoding. Save it as UTF-8.")
+        return str(best)
 
     def lines(self) -> list[tuple[str, str]]:
         """Each line that is not blank, stripped, behind its place: ``("line 3", "...")``."""
@@ -118,10 +129,10 @@ def label_files(path: Path) -> Iterator[list[LabelFile]]:
 
 def flag(value: Any) -> bool:
     """A JSON value as yes or no. Some tools write these as numbers or in quotes."""
-    word = str(value or False).lower()
-    if word not in ("true", "1", "1.0", "false", "0"):
+    word = str(value or False).strip().lower()
+    if word not in ("true", "yes", "1", "1.0", "false", "no", "0"):
         raise ValueError(f"expected true or false, found {word[:40]!r}")
-    return word not in ("false", "0")
+    return word not in ("false", "no", "0")
 
 
 def archive_of(path: Path) -> Path | None:
@@ -157,14 +168,20 @@ def _walk(top: Path) -> Iterator[Path]:
             continue
         seen.add(real)
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        names = [name for name in names if name.lower().endswith(LABEL_SUFFIXES)]
+        names = [name for name in names if name.lower().endswith(LABEL_SUFFIXES)]  # quick
         yield from filter(_is_label, (Path(folder, name) for name in names))
 
 
 def _members(opened: zipfile.ZipFile, archive: Path, path: Path) -> list[LabelFile]:
     members = [(archive / member.filename.lstrip("/"), member) for member in opened.infolist()]
     members = [(at, member) for at, member in members if _is_label(at) and at.is_relative_to(path)]
-    if sum(member.file_size for _, member in members) > MAX_ARCHIVE_BYTES:
+    size = sum(member.file_size for _, member in members)
+    if size > max(_SMALL_BYTES, MAX_COMPRESSION * archive.stat().st_size):
+        raise InputError(
+            f"{path}: its labels unpack to {size >> 20} MiB, over {MAX_COMPRESSION} times its "
+            "size, as no real labels do. Unpack it and look at them."
+        )
+    if size > MAX_ARCHIVE_BYTES:
         raise InputError(
             f"{path}: its labels unpack to more than {MAX_ARCHIVE_BYTES >> 20} MiB. "
             "Unpack it, or name one file inside it."

@@ -1,5 +1,6 @@
 """The formats, and telling which one some files are in."""
 
+import logging
 import re
 from pathlib import Path
 
@@ -89,10 +90,18 @@ def _of_label_folders(path: Path, format: Format, files: list[LabelFile]) -> lis
     for file in files:
         groups.setdefault((file.path.parent, file.suffix), []).append(file)
     if len(groups) > 1:
-        groups = {key: group for key, group in groups.items() if _may_be(format, group)} or groups
+        kept = {key: group for key, group in groups.items() if _may_be(format, group)} or groups
+        for folder, suffix in sorted(groups.keys() - kept.keys()):
+            count = len(groups.pop((folder, suffix)))
+            logging.getLogger(__name__).warning(
+                "%s: passed over %d %s file(s), as not %s.", folder, count, suffix, format.name
+            )
     folders = sorted({folder for folder, _ in groups})
-    splits = {tuple(_SPLIT.findall(str(folder.relative_to(path)).lower())) for folder in folders}
-    if len(splits) > 1:
+    names = [folder.relative_to(path).as_posix().lower() for folder in folders]
+    splits = {tuple(dict.fromkeys(_SPLIT.findall(name))) for name in names}
+    # "train station" beside "airport" is no split, but "test" beside it is.
+    plain = any(_SPLIT.fullmatch(step) for name in names for step in name.split("/"))
+    if len(splits if plain else splits - {()}) > 1:
         listed = ", ".join(map(str, folders[:10]))
         raise InputError(
             f"{path}: holds several splits, which must stay apart. Name one: {listed}."

@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from mmtocnn.geometry.shapes import Shapes
+from mmtocnn.geometry.shapes import Shapes, gather_shapes
 
 BOX_CORNERS = [[0, 1], [2, 1], [2, 3], [0, 3]]
 """``boxes[:, BOX_CORNERS]`` turns (N, 4) x1, y1, x2, y2 into (N, 4, 2) corners, clockwise."""
@@ -26,6 +26,13 @@ def enclosing_rectangles(shapes: Shapes) -> NDArray[np.float64]:
     centres = corners[:, :4].mean(axis=1)
     rectangles[whole] = np.column_stack([centres, np.linalg.norm(sides, axis=2), angles])
     return align_rectangles(rectangles, np.zeros(len(rectangles)))
+
+
+def smallest_rectangle(points: NDArray[np.float64]) -> NDArray[np.float64]:
+    """(4, 2) corners of the smallest rectangle around (K, 2) points, as ``corners_of`` gives."""
+    hull = shapely.get_coordinates(shapely.convex_hull(shapely.multipoints(points)))
+    ring = np.pad(hull, ((0, 4), (0, 0)), "edge")
+    return np.asarray(corners_of(enclosing_rectangles(gather_shapes([ring[None]])))[0])
 
 
 def corners_of(rectangles: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -4,30 +4,40 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mmtocnn.errors import InputError
+from mmtocnn.files import check_outputs
 from mmtocnn.formats import Record, write_coco, write_icdar2015
 from mmtocnn.formats.checks import find_faults, sound_part
 from mmtocnn.formats.faults import Faults
-from mmtocnn.formats.writers.icdar2015 import beyond_four_corners
+from mmtocnn.formats.reading import LabelledSet
+from mmtocnn.formats.writers.icdar2015 import beyond_four_corners, icdar2015_files
 
 WRITERS = {"coco": write_coco, "icdar2015": write_icdar2015}
 
 
 def convert(
-    records: Sequence[Record], faults: Faults, out: Path, to: str | None, skip_faulty: bool
+    labels: LabelledSet,
+    faults: Faults,
+    out: Path,
+    to: str | None,
+    skip_faulty: bool,
+    overwrite: bool,
 ) -> list[str]:
     """Write a set that was read with these faults, and say what was written and what was not.
 
     Args:
-        records: the labels that could be read.
+        labels: the labels that could be read.
         faults: those that could not, which stop the conversion unless ``skip_faulty``.
         out: the file or folder to write.
         to: a key of ``WRITERS``; if None, COCO for a ``.json`` file and otherwise ICDAR 2015.
         skip_faulty: also leave out whatever would stop training.
+        overwrite: replace existing files, though never the set's own.
     """
+    records: Sequence[Record] = labels
     to = to or ("coco" if out.suffix.lower() == ".json" else "icdar2015")
     if (to == "coco") != (out.suffix.lower() == ".json"):
         raise InputError(f"{out}: COCO is written to a .json file, ICDAR 2015 to a folder or .zip.")
-    _refuse_to_overwrite(records, out)
+    outputs = [out] if to == "coco" else icdar2015_files(records, out)
+    check_outputs(outputs, labels.files, overwrite)
     has_images = any(record.path for record in records)
     notes = [] if has_images else ["No images were found, so only their names are written."]
     if skip_faulty:
@@ -43,15 +53,6 @@ def convert(
         notes += _not_in_icdar2015(records)
     regions = sum(len(record.polygons) for record in records)
     return [*notes, f"{out}: {len(records):,} images and {regions:,} text regions, as {to}"]
-
-
-def _refuse_to_overwrite(records: Sequence[Record], out: Path) -> None:
-    target = out.resolve()
-    for file in {record.origin.file for record in records if record.origin}:
-        source = Path(file).resolve()
-        in_archive = target.is_file() and source.is_relative_to(target)
-        if in_archive or (source.parent == target and source.suffix.lower() == ".txt"):
-            raise InputError(f"{out}: holds the labels that are being read. Name another place.")
 
 
 def _not_in_icdar2015(records: Sequence[Record]) -> list[str]:

@@ -1,7 +1,7 @@
 """Pictures of a labelled set: plots of its sizes and shapes, and samples with their labels."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -51,19 +51,22 @@ def plot_shapes(records: Sequence[Record], path: Path) -> None:
         figure.savefig(stream, format="png")
 
 
-def draw_samples(records: Sequence[Record], folder: Path, count: int) -> int:
-    """Draw images from evenly across the set, and return how many could be.
-
-    Counted text is green, don't-care red, and objects blue.
-    """
+def choose_samples(records: Sequence[Record], folder: Path, count: int) -> dict[Path, Record]:
+    """Images from evenly across the set, each under the file that it is to be drawn in."""
     found = [record for record in records if record.path]
+    indices = np.linspace(0, len(found) - 1, min(count, len(found))).round().astype(int)
+    return {folder / (re.sub(r"[^\w.-]", "_", found[i].name) + ".jpg"): found[i] for i in indices}
+
+
+def draw_samples(samples: Mapping[Path, Record]) -> int:
+    """Draw counted text green, don't-care red and objects blue; return how many could be drawn."""
     drawn = 0
-    for index in np.linspace(0, len(found) - 1, min(count, len(found))).round().astype(int):
-        record, picture = found[index], None
+    for path, record in samples.items():
+        picture = None
         with Faults().at(record.name):  # a broken image is the inspection's to report
             picture = _picture(record)
         if picture is not None:
-            save_image(folder / (re.sub(r"[^\w.-]", "_", record.name) + ".jpg"), picture)
+            save_image(path, picture)
             drawn += 1
     return drawn
 

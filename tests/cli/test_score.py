@@ -79,6 +79,19 @@ def test_results_that_fit_no_single_image_are_an_error(score, files, message):
     assert message in score(files)
 
 
+def test_a_curve_replaces_an_earlier_curve_but_no_photograph(score):
+    files = {"out/res_img_1.txt": f"{WORD},0.9", "gt/img_1.png": "the set's", "my.png": "mine"}
+    assert "an input of" in score(files, "--curve", "gt/img_1.png", "--overwrite")
+    assert "would be lost" in score(files, "--curve", "my.png")
+    for _ in range(2):
+        assert score(files, "--json", "--curve", "curve.png", "--report", "a.html")["matches"] == 1
+
+
+def test_a_set_without_text_is_not_scored(score):
+    files = {"gt/gt_img_1.txt": "", "gt/gt_img_2.txt": "", "out/res_img_1.txt": WORD}
+    assert "holds no text" in score(files, "--format", "icdar2015")
+
+
 def test_a_bow_tie_in_a_result_file_is_reported(score):
     found = score({"out/res_img_1.txt": "10,20,50,20,10,40,50,40"}, "--json")
     assert (found["matches"], found["repaired"]) == (1, 1)

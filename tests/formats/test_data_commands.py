@@ -96,5 +96,25 @@ def test_convert_says_what_icdar2015_cannot_hold(lay_out, capsys):
 def test_convert_never_writes_over_its_input(lay_out, capsys, name):
     root = lay_out(SOUND)
     data("convert", root / "set", root / name)
-    assert data("convert", root / name, root / name) == 1
-    assert "labels that are being read" in capsys.readouterr().err
+    assert data("convert", root / name, root / name, "--overwrite") == 1
+    assert "an input of this command" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("out", "file"), [("a.json", "a.json"), ("a.zip", "a.zip"), ("fixed", "fixed/gt_b.txt")]
+)
+def test_convert_replaces_a_file_only_when_told_to(lay_out, out, file):
+    root = lay_out({**SOUND, file: "corrected"})
+    assert data("convert", root / "set", root / out) == 1
+    assert (root / file).read_text() == "corrected"
+    assert not (root / "fixed/gt_a.txt").exists()
+    assert data("convert", root / "set", root / out, "--overwrite") == 0
+    assert (root / file).read_bytes() != b"corrected"
+
+
+def test_inspect_never_draws_over_the_sets_photographs(lay_out, capsys):
+    root = lay_out({"samples/a.gt": "0 0 1 1 5 5 0", "samples/a.jpg": (20, 20)})
+    before = (root / "samples/a.jpg").read_bytes()
+    assert data("inspect", root / "samples", "--out", root, "--overwrite") == 1
+    assert "an input of this command" in capsys.readouterr().err
+    assert (root / "samples/a.jpg").read_bytes() == before

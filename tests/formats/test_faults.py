@@ -14,10 +14,13 @@ WORD = {"id": 5, "image_id": 1, "category_id": 1, "bbox": [1, 1, 2, 2]}
 @pytest.mark.parametrize(
     ("file", "content", "message"),
     [
-        ("gt_a.txt", GOOD + "\n1,2,3,4,5,6,a", "line 3: expected 8 coordinates, found 6. An ICDAR"),
-        ("gt_a.txt", GOOD + "1,2,3,4,5,6,7,nan,a", "line 2: expected a number within"),
-        ("gt_a.txt", (GOOD + "é").encode("latin-1"), "line 2: not UTF-8 text"),
-        ("gt_a.txt", '1 2 3 4 "a"\n1 2 3 "b"', "line 2: expected a number, found '\"b\"'"),
+        (
+            "gt_a.txt",
+            GOOD + "\n1,2,3,4,5,6,a",
+            "line 3: expected 8 coordinates, found 6, then 'a'. An",
+        ),
+        ("gt_a.txt", GOOD + "1,2,3,4,5,6,7,1e9,a", "line 2: expected a number within"),
+        ("gt_a.txt", '1 2 3 4 "a"\n1 2 3 "b"', "line 2: expected 4 coordinates, found 3"),
         ("a.gt", "0 0 1 1 5 5", "line 1: expected 7 numbers, found 6"),
         ("a.gt", "0 0 1 1 -5 5 0", "line 1: the box has a negative size"),
         ("a.xml", SVT.format('<taggedRectangle x="1"/>'), "line 3: 'y' is missing"),
@@ -42,7 +45,7 @@ def test_all_faults_are_listed_at_once(lay_out):
     with pytest.raises(InputError) as error:
         read_labels(root)
     places = re.findall(r"gt_(.)\.txt, line (.)", str(error.value))
-    assert sorted(places) == [("a", "1"), ("a", "3"), ("b", "1"), ("c", "1")]
+    assert places == [("a", "1"), ("a", "3"), ("b", "1"), ("c", "1")]
 
 
 @pytest.mark.parametrize("entity", ['"a.jpg"', 'SYSTEM "name.ent"'])

@@ -242,3 +242,21 @@ def test_images_are_chosen_by_name_and_missing_ones_are_counted(lay_out, caplog)
     chosen = read_labels(root / "box", include="[0-4]??", exclude=["002"], skip_missing=True)
     assert [record.name for record in chosen] == ["001"]
     assert "left out 1 missing image(s), such as 499" in caplog.text
+
+
+@pytest.mark.parametrize("others", [{"day1/1.jpg": (8, 8)}, {"day2/2.jpg": (8, 8)}])
+def test_a_missing_image_does_not_bind_to_a_namesake(lay_out, others):
+    labels = "".join(f"{name}\t[]\n" for name in ("day2/1.jpg", *others))
+    root = lay_out({"Label.txt": labels, "1.jpg": (8, 8), **others})
+    assert [record.path for record in read_labels(root)] == [None, root / next(iter(others))]
+
+
+def test_a_dangling_link_is_a_fault(lay_out):
+    root = lay_out({"a.gt": ""})
+    (root / "b.gt").symlink_to(root / "gone.gt")
+    with pytest.raises(InputError, match=r"b\.gt: leads to no file"):
+        read_labels(root)
+
+
+def test_a_train_station_is_no_split(lay_out):
+    assert len(read_labels(lay_out({"train station/a.gt": "", "airport/b.gt": ""}))) == 2

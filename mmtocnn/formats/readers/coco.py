@@ -1,32 +1,40 @@
 """COCO JSON: text, objects or both."""
 
+import math
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from mmtocnn.formats import corners
-from mmtocnn.formats.classes import TEXT_LABELS, names_text, text_classes
-from mmtocnn.formats.draft import Draft, DraftSet, Format
+from mmtocnn.formats.classes import TEXT_LABELS, names_text
+from mmtocnn.formats.draft import Draft, DraftSet, Format, marked_dont_care
 from mmtocnn.formats.label_files import LabelFile, flag
+from mmtocnn.geometry.rectangles import smallest_rectangle
 
 _FILE = "A COCO file has the lists images, annotations and categories."
 _IMAGE = "A COCO image has an id of its own and a file_name."
 _ANNOTATION = "A COCO annotation has an image_id, a category_id and a bbox [x, y, width, height]."
 
 
-def _read(files: list[LabelFile], labels: DraftSet, lone_class_is_text: bool = True) -> None:
+def _read(files: list[LabelFile], labels: DraftSet, of_objects: bool = False) -> None:
     (file,) = files
     # annotations/instances_train2017.json has its images in train2017/ or images/train2017/.
     parts = dict.fromkeys([file.path.stem, file.path.stem.rpartition("_")[2]])
     roots = (labels.home, labels.home.parent)
-    labels.look_in(root / sub / part for part in parts for root in roots for sub in ("", "images"))
+    folders = [root / sub / part for part in parts for root in roots for sub in ("", "images")]
+    labels.look_in(folders)
     with labels.faults.at(file, expected=_FILE):
         document = file.json()
         categories = {id_of(entry["id"]): str(entry["name"]) for entry in document["categories"]}
-        classes = _classes(document["categories"])
-        text = text_classes(classes) if lone_class_is_text else set(filter(names_text, classes))
-        if text and len(classes) == 1:
-            text = set(categories.values())
+        classes, under_text = _classes(document)
+        ours = any("objects_labelled" in entry for entry in document["images"][:1])
+        text = set(filter(names_text, classes))
+        if labels.named_classes is not None:
+            text = labels.text_classes(set(categories.values()))
+        elif not (of_objects or ours):
+            text = under_text if under_text and not text else labels.text_classes(classes)
         images = _read_images(file, document["images"], labels, bool(classes - text))
         for number, entry in enumerate(document["annotations"], 1):
             key = entry.get("id") if isinstance(entry, dict) else None
@@ -35,17 +43,20 @@ def _read(files: list[LabelFile], labels: DraftSet, lone_class_is_text: bool = T
                 image = _referred(images, entry, "image_id")
                 category = _referred(categories, entry, "category_id")
                 if category in text:
-                    _add_text(image, place, entry, category)
+                    _add_text(image, place, entry, category, ours)
                 else:
-                    box = corners.from_xywh(entry["bbox"]) if "bbox" in entry else _outline(entry)
+                    box = _box(entry) if "bbox" in entry else _outline(entry)
                     image.add_object(box, category, _is_crowd(entry))
 
 
-def _classes(categories: list[dict[str, Any]]) -> set[str]:
-    """The names of the categories, less those that an export adds only as others' parent."""
+def _classes(document: dict[str, Any]) -> tuple[set[str], set[str]]:
+    """The categories, less those that are only others' parent; and those whose parent is text."""
+    categories = document["categories"]
+    used = {id_of(a.get("category_id")) for a in document["annotations"] if isinstance(a, dict)}
     parents = {c.get("supercategory") for c in categories if c.get("supercategory") != c["name"]}
-    names = {str(category["name"]) for category in categories}
-    return {name for name in names if name not in parents or names_text(name)}
+    kept = [c for c in categories if c["name"] not in parents or id_of(c["id"]) in used]
+    under_text = [c for c in kept if names_text(str(c.get("supercategory")))]
+    return {str(c["name"]) for c in kept}, {str(c["name"]) for c in under_text}
 
 
 def id_of(value: Any) -> str:
@@ -79,37 +90,68 @@ def _referred(table: dict[str, Any], entry: dict[str, Any], key: str) -> Any:
     return found
 
 
-def _add_text(image: Draft, place: str, entry: dict[str, Any], category: str) -> None:
-    attributes = entry.get("attributes")
-    attributes = {k: str(v) for k, v in attributes.items()} if isinstance(attributes, dict) else {}
+def _add_text(image: Draft, place: str, entry: dict[str, Any], category: str, ours: bool) -> None:
+    given = _attributes(entry)
+    attributes = {key: "" if value is None else str(value) for key, value in given.items()}
     if category in TEXT_LABELS:
         attributes.setdefault("category", category)
     keys = ("text", "transcription", "utf8_string")
-    stated = (source[key] for source in (entry, attributes) for key in keys if key in source)
+    stated = (source[k] for source in (entry, given) for k in keys if source.get(k) is not None)
     score = entry.get("score")
     image.add_text(
         place,
         _outline(entry),
         next(stated, ""),
-        _is_crowd(entry) or None,
+        _is_crowd(entry) or (not ours and marked_dont_care(given)) or None,
         attributes,
         None if score is None else corners.numbers([score])[0],
     )
 
 
 def _is_crowd(entry: dict[str, Any]) -> bool:
-    return flag(entry.get("iscrowd")) or flag(entry.get("ignore"))
+    return (flag(entry.get("iscrowd")) and not _is_cvat_mask(entry)) or flag(entry.get("ignore"))
+
+
+def _attributes(entry: dict[str, Any]) -> dict[str, Any]:
+    attributes = entry.get("attributes")
+    return attributes if isinstance(attributes, dict) else {}
+
+
+def _is_cvat_mask(entry: dict[str, Any]) -> bool:
+    """CVAT sets ``iscrowd`` on every mask, and gives every shape the attribute ``occluded``."""
+    return isinstance(entry.get("segmentation"), dict) and "occluded" in _attributes(entry)
+
+
+def _box(entry: dict[str, Any]) -> list[float]:
+    """CVAT gives a rotated box as it was before the turn, with the degrees among its attributes."""
+    box = corners.from_xywh(entry["bbox"])
+    degrees = 0 if entry.get("segmentation") else _attributes(entry).get("rotation")
+    return corners.rotated(box, math.radians(corners.numbers([degrees])[0])) if degrees else box
+
+
+def _around_mask(mask: dict[str, Any]) -> list[float]:
+    """The smallest rectangle around uncompressed run lengths, which go down column by column."""
+    height = int(mask["size"][0])
+    ends = np.cumsum(mask["counts"])
+    x, y = np.divmod([ends[:-1:2], ends[1::2] - 1], height)  # each run's first and last pixel
+    wraps = x[0] != x[1]
+    xs = np.concatenate([*x, x[0, wraps], x[1, wraps]])
+    ys = np.concatenate([*y, np.full(wraps.sum(), height - 1), np.zeros(wraps.sum())])
+    points = np.column_stack([xs, ys])[:, None] + [[0, 0], [1, 0], [1, 1], [0, 1]]
+    return corners.from_polygon(smallest_rectangle(points.reshape(-1, 2)).ravel())
 
 
 def _outline(entry: dict[str, Any]) -> list[float]:
-    """An annotation's polygon; its box if it has none, a mask, or several parts."""
-    parts = entry.get("segmentation")
+    """An annotation's polygon; its box if it has none, a crowd's mask, or several parts."""
+    parts: Any = entry.get("segmentation")
+    if _is_cvat_mask(entry) and isinstance(parts["counts"], list) and len(parts["counts"]) > 1:
+        return _around_mask(parts)
     if isinstance(parts, list) and parts:
         if not isinstance(parts[0], list):
             return corners.from_polygon(parts)
         if len(parts) == 1 and parts[0]:
             return corners.from_polygon(parts[0])
-    return corners.from_xywh(entry["bbox"])
+    return _box(entry)
 
 
 FORMAT = Format(
@@ -120,5 +162,5 @@ FORMAT = Format(
     read=_read,
     one_file=True,
 )
-OBJECTS = replace(FORMAT, read=partial(_read, lone_class_is_text=False))
-"""The same for a file that is known to hold objects, whose only class is therefore not text."""
+OBJECTS = replace(FORMAT, read=partial(_read, of_objects=True))
+"""The same for a file that is known to hold objects, whose classes leave no doubt."""

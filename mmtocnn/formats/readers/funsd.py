@@ -11,6 +11,8 @@ _WORD = "A FUNSD word has a box [x1, y1, x2, y2]."
 def _read(files: list[LabelFile], labels: DraftSet) -> None:
     for file in files:
         with labels.faults.at(file, expected=_FILE):
+            if not file.has_keys("form") and labels.passes_over(file, file.path.stem):
+                continue
             words = [word for field in file.json()["form"] for word in field["words"]]
             image = labels.add_image_of(file, file.path.stem)
             for number, word in enumerate(words, 1):

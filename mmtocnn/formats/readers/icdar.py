@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 from mmtocnn.formats.draft import Draft, DraftSet
 from mmtocnn.formats.label_files import LabelFile
-
-NUMBER = r"[-+]?[0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?"
+from mmtocnn.formats.rows import Row, rows_of
 
 _IMAGE_FOLDERS = {
     "ch4_training_localization_transcription_gt": "ch4_training_images",
@@ -19,8 +18,8 @@ _IMAGE_FOLDERS = {
 
 def images_of(
     files: list[LabelFile], labels: DraftSet
-) -> Iterator[tuple[LabelFile, Draft, list[tuple[str, str]]]]:
-    """Each file that can be read, with its image and its ``LabelFile.lines``."""
+) -> Iterator[tuple[LabelFile, Draft, list[Row]]]:
+    """Each file that can be read, with its image and its rows."""
     folder = labels.home.name.removesuffix(".zip")
     if folder in _IMAGE_FOLDERS:
         labels.look_in([labels.home.parent / _IMAGE_FOLDERS[folder]])
@@ -28,21 +27,16 @@ def images_of(
     for file in files:
         name = file.path.stem[3:] if _has_prefix(file) else file.path.stem
         if not labels.image_of(file, name):
-            if file.path.parent in prefixed and not _has_prefix(file):
-                continue  # a readme or a vocabulary
             name = re.sub(r"^GT(?=[0-9]+$)", "img_", name)  # as AU-MSTR names them
-        lines = None
+        rows = None
         with labels.faults.at(file):
-            lines = file.lines()
-        if lines is not None:
-            yield file, labels.add_image_of(file, name), lines
-
-
-def unquoted(text: str) -> str:
-    """A transcription without the quotes that may enclose it, as the competition's script reads."""
-    if len(text) < 2 or not text[0] == text[-1] == '"':
-        return text
-    return re.sub(r'\\(["\\])', r"\1", text[1:-1])
+            rows = rows_of(file)
+        if rows is None:
+            continue
+        prose = rows and all(len(row.numbers) < 4 for row in rows)  # a readme or a vocabulary
+        odd = not _has_prefix(file) and (prose or file.path.parent in prefixed)
+        if not (odd and labels.passes_over(file, name)):
+            yield file, labels.add_image_of(file, name), rows
 
 
 def _has_prefix(file: LabelFile) -> bool:

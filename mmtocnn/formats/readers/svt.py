@@ -1,5 +1,6 @@
 """Street View Text: one XML file of upright words."""
 
+import re
 from typing import Any
 from xml.sax import ContentHandler, SAXParseException
 from xml.sax.xmlreader import Locator
@@ -49,7 +50,8 @@ class _Handler(ContentHandler):
 def _parse(file: LabelFile) -> list[dict[str, Any]]:
     handler = _Handler()
     try:
-        sax.parseString(file.bytes(), handler)
+        # The text is decoded already, so what the declaration says of its encoding is dropped.
+        sax.parseString(re.sub(r"^\s*<\?xml[^>]*>", "", file.text()).encode(), handler)
     except SAXParseException as error:
         raise InputError(
             f"{file}, line {error.getLineNumber()}: not valid XML ({error.getMessage()}). "

@@ -3,6 +3,7 @@
 from mmtocnn.formats import corners
 from mmtocnn.formats.draft import DraftSet, Format
 from mmtocnn.formats.label_files import LabelFile
+from mmtocnn.formats.rows import rows_of
 
 _EXPECTED = "An MSRA-TD500 line is: index difficult x y width height angle."
 
@@ -10,11 +11,11 @@ _EXPECTED = "An MSRA-TD500 line is: index difficult x y width height angle."
 def _read(files: list[LabelFile], labels: DraftSet) -> None:
     for file in files:
         with labels.faults.at(file):
-            lines = file.lines()
+            rows = rows_of(file)
             image = labels.add_image_of(file, file.path.stem)
-            for place, line in lines:
-                with labels.faults.at(file, place, _EXPECTED):
-                    values = corners.numbers(line.replace(",", " ").split())
+            for row in rows:
+                with labels.faults.at(file, row.place, _EXPECTED) as place:
+                    values = corners.numbers(row.only_numbers())
                     if len(values) != 7:
                         raise ValueError(f"expected 7 numbers, found {len(values)}")
                     if values[1] not in (0, 1):

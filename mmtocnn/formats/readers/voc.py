@@ -1,7 +1,6 @@
 """Pascal VOC: an XML file of upright boxes for each image."""
 
 from mmtocnn.formats import corners
-from mmtocnn.formats.classes import text_classes
 from mmtocnn.formats.draft import DraftSet, Format
 from mmtocnn.formats.label_files import LabelFile, flag
 
@@ -13,6 +12,8 @@ def _read(files: list[LabelFile], labels: DraftSet) -> None:
     for file in files:
         with labels.faults.at(file):
             root = file.xml()
+            if root.tag != "annotation" and labels.passes_over(file, file.path.stem):
+                continue
             size = (float(root.findtext(f"size/{side}") or 0) for side in ("width", "height"))
             image = labels.add_image_of(file, file.path.stem, *size)
             for number, entry in enumerate(root.findall("object"), 1):
@@ -22,7 +23,7 @@ def _read(files: list[LabelFile], labels: DraftSet) -> None:
                     name = entry.findtext("name", "").strip()
                     boxes.append((image, place, box, name, flag(entry.findtext("difficult"))))
     names = {name for _, _, _, name, _ in boxes}
-    text = text_classes(names)
+    text = labels.text_classes(names)
     for image in labels.drafts:
         image.objects_labelled = bool(names - text)
     for image, place, box, name, difficult in boxes:

@@ -12,10 +12,15 @@ from numpy.typing import NDArray
 from mmtocnn.errors import InputError
 from mmtocnn.files import replacing
 from mmtocnn.formats.draft import DONT_CARE
-from mmtocnn.formats.readers.icdar2015 import EIGHT_NUMBERS, FORMAT
+from mmtocnn.formats.readers.icdar2015 import FIELDS, FORMAT
 from mmtocnn.formats.record import Record
+from mmtocnn.formats.rows import NUMBER
 from mmtocnn.geometry.shapes import signed_areas, untangle
 from mmtocnn.images import reorient
+
+_LIKE_A_FIELD = re.compile(
+    rf"{NUMBER}\s*,|{FIELDS['script'].pattern}|{FIELDS['difficult'].pattern}"
+)
 
 
 def write_icdar2015(records: Sequence[Record], path: Path | str) -> None:
@@ -42,6 +47,11 @@ def write_icdar2015(records: Sequence[Record], path: Path | str) -> None:
     for name, content in files.items():
         with replacing(path / name) as stream:
             stream.write(content)
+
+
+def icdar2015_files(records: Sequence[Record], path: Path) -> list[Path]:
+    """The files that ``write_icdar2015`` would write."""
+    return [path] if path.suffix.lower() == ".zip" else [path / _file_name(r) for r in records]
 
 
 def beyond_four_corners(record: Record) -> NDArray[np.bool_]:
@@ -91,6 +101,6 @@ def _quads(record: Record) -> NDArray[np.int64]:
 def _quoted(text: str) -> str:
     """The transcription on one line, in quotes where the reader would otherwise change it."""
     text = re.sub(r"[\r\n]+", " ", text)
-    if text == text.strip() and not text.startswith('"') and not EIGHT_NUMBERS.match(text):
+    if text == text.strip() and not text.startswith('"') and not _LIKE_A_FIELD.match(text):
         return text
     return '"' + re.sub(r'(["\\])', r"\\\1", text) + '"'
