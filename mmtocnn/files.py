@@ -5,6 +5,7 @@ import secrets
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,9 +14,25 @@ from mmtocnn.errors import InputError
 _PARTIAL = ".mmtocnn-{}.partial"
 
 
+class Inputs:
+    """The files that a command reads. Make one to check many outputs against, one by one."""
+
+    def __init__(self, paths: Iterable[Path | str | None]) -> None:
+        self._paths = paths
+
+    def name_of(self, file: Path) -> str | None:
+        """The input that an existing file is, under any name or link; None if it is none."""
+        return self._by_identity.get(_identity(file))
+
+    @cached_property
+    def _by_identity(self) -> dict[tuple[int, int] | None, str]:
+        paths = {str(path) for path in self._paths if path is not None}
+        return {_identity(Path(path)): path for path in sorted(paths)}
+
+
 def check_outputs(
     outputs: Iterable[Path | str | None],
-    inputs: Iterable[Path | str | None] = (),
+    inputs: Iterable[Path | str | None] | Inputs = (),
     overwrite: bool = False,
     replaceable: Callable[[Path], bool] | None = None,
 ) -> None:
@@ -30,19 +47,17 @@ def check_outputs(
         replaceable: tells whether an existing file may be replaced even without ``overwrite``,
             being an earlier result for the same input. By default none may.
     """
-    existing: dict[tuple[int, int] | None, Path] = {}
+    inputs = inputs if isinstance(inputs, Inputs) else Inputs(inputs)
+    existing = []
     for path in (Path(output) for output in outputs if output is not None):
         if path.is_dir():
             raise InputError(f"{path}: is a folder. Give the name of a file to write.")
         if path.is_file():
-            existing[_identity(path)] = path
-    if not existing:
-        return
-    for source in (Path(source) for source in inputs if source is not None):
-        if output := existing.get(_identity(source)):
-            what = "is" if output == source else f"is {source}, which is"
-            raise InputError(f"{output}: {what} an input of this command. Name another output.")
-    for path in existing.values():
+            existing.append(path)
+            if source := inputs.name_of(path):
+                what = "is" if Path(source) == path else f"is {source}, which is"
+                raise InputError(f"{path}: {what} an input of this command. Name another output.")
+    for path in existing:
         if not (overwrite or (replaceable and replaceable(path))):
             raise InputError(
                 f"{path}: exists, and would be lost. Name another output, or pass --overwrite."

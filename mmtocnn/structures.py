@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,7 @@ class FoundText:
         carriers: N names of what the text is on, from a model that tells.
         texts: N strings, from ``TextReader``.
         page: the page's number in a file that has pages, counted from 1.
+        path: the file, if it was given by its path.
     """
 
     polygons: NDArray[np.float64] = field(default_factory=lambda: np.zeros((0, 4, 2)))
@@ -38,6 +40,7 @@ class FoundText:
     carriers: list[str] | None = None
     texts: list[str] | None = None
     page: int | None = None
+    path: Path | None = None
 
     def __post_init__(self) -> None:
         if self.outlines is None:
@@ -54,7 +57,7 @@ class FoundText:
             names and [names[n] for n in kept] for names in (self.carriers, self.texts)
         )
         arrays = self.polygons[kept], self.scores[kept], self.outlines[kept], self.lines[kept]
-        return FoundText(*arrays, carriers, texts, self.page)
+        return FoundText(*arrays, carriers, texts, self.page, self.path)
 
     @classmethod
     def concatenate(cls, parts: Iterable["FoundText"]) -> "FoundText":
@@ -88,7 +91,7 @@ class FoundText:
                 recognisers expect.
             margin: what to add around the text, as a share of its height.
         """
-        picture = image if isinstance(image, Picture) else Picture(image)
+        picture = image if isinstance(image, Picture) else Picture(image, self.page)
         crops = []
         for outline, curved in zip(padded(self.outlines, margin), self.curved, strict=True):
             crop = straightened(picture.whole, outline, curved)

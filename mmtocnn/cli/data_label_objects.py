@@ -1,9 +1,12 @@
 """Add model-labelled boxes of the paper's 42 object classes to a text data set."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 from mmtocnn.cli.labelled_set import add_set, read_set
+from mmtocnn.cli.overwrite import add_overwrite
+from mmtocnn.workflows.console import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,17 +25,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the lowest score to keep (default: %(default)s)",
     )
     parser.add_argument("--draw", metavar="FOLDER", type=Path, help="also draw the boxes here")
+    add_overwrite(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     from mmtocnn.pseudo_labels.labelling import label_objects, load_detector
 
     records = read_set(args)
-    records = label_objects(
-        records, args.out, lambda: load_detector(args.model, args.threshold), args.draw
-    )
+    detector = partial(load_detector, args.model, args.threshold)
+    inputs = args.labels, args.objects
+    records = label_objects(records, args.out, detector, args.draw, args.overwrite, inputs)
     count = sum(len(record.objects.classes) for record in records if record.objects)
-    print(f"{args.out}: {len(records):,} images, with their text and {count:,} objects")
+    say(f"{args.out}: {len(records):,} images, with their text and {count:,} objects")
 
 
 def _score(text: str) -> float:

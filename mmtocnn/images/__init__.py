@@ -1,7 +1,7 @@
 """Finding, decoding, orienting, drawing on and saving images. Arrays are uint8 RGB, (H, W, 3)."""
 
 from mmtocnn.images.decoding import MEAN_RGB, image_size, load_image, reorient
-from mmtocnn.images.drawing import draw_polygons, encode_image, save_image
+from mmtocnn.images.drawing import draw_polygons, save_image
 from mmtocnn.images.opening import IMAGE_SUFFIXES, MAX_PIXELS
 from mmtocnn.images.orientation import Orientation
 from mmtocnn.images.picture import ImageSource, Picture, pages_of
@@ -14,7 +14,6 @@ __all__ = [
     "Orientation",
     "Picture",
     "draw_polygons",
-    "encode_image",
     "image_size",
     "load_image",
     "pages_of",

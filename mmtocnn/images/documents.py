@@ -33,6 +33,7 @@ class Document:
         file: its path or its bytes.
         format: ``"PDF"``, or Pillow's name for its format, such as ``"JPEG"`` or ``"HEIF"``.
         pages: how many it has.
+        frames: in an image file, the index of each page among Pillow's frames.
         size: the width and height as displayed of a single picture; None if it has pages.
         animated: whether it is an animation, of which only the first frame is read.
     """
@@ -54,10 +55,10 @@ class Document:
                 close()
                 self._open_pdf()
                 return
-            self.format, self._frames = str(self._image.format), _frames_of(self._image)
-            self.pages, self._lock = len(self._frames), threading.Lock()
+            self.format, self.frames = str(self._image.format), _frames_of(self._image)
+            self.pages, self._lock = len(self.frames), threading.Lock()
             if self.pages == 1:
-                self._image.seek(self._frames[0])
+                self._image.seek(self.frames[0])
                 check_size(self._image.size, self._place)
                 self.size = turn_of(self._image, "displayed").size(self._image.size)
                 self.animated = self.format in _ANIMATIONS and getattr(
@@ -82,7 +83,7 @@ class Document:
         """A page's pixels, with at least the detail of ``size``, and a PDF's pixels per inch."""
         if page is None:
             with opened(self.file) as image:  # Anew, since a JPEG is decoded at one scale only.
-                image.seek(self._frames[0])
+                image.seek(self.frames[0])
                 return decode(image, "displayed", size), None
         place = f"{self._place}, page {page}"
         with naming_faults(place):
@@ -90,7 +91,7 @@ class Document:
                 rendered, dpi = self._pdf.render(page)
                 return decode(rendered, "displayed"), dpi
             with self._lock:
-                self._image.seek(self._frames[page - 1])
+                self._image.seek(self.frames[page - 1])
                 check_size(self._image.size, place)
                 decoded = decode(self._image, "displayed")
                 return decoded._replace(image=decoded.image.copy()), None

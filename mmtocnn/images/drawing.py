@@ -29,12 +29,23 @@ def draw_polygons(
 ) -> NDArray[np.uint8]:
     """A copy of an RGB image with (N, K, 2) polygons outlined, each under its caption."""
     canvas = Image.fromarray(image)
+    draw_on(canvas, polygons, colour, captions)
+    return np.array(canvas)
+
+
+def draw_on(
+    canvas: Image.Image,
+    polygons: NDArray[np.floating],
+    colour: tuple[int, int, int] | str,
+    captions: Sequence[str] | None = None,
+) -> None:
+    """``draw_polygons`` on a PIL image, in place."""
     draw = ImageDraw.Draw(canvas)
     extent = max(canvas.size)
     shown = min(extent, 2 * min(canvas.size))  # A long strip is scrolled, not seen whole.
     width = max(1, round(shown / 500))
     height = max(11, shown // 70)
-    font = ImageFont.load_default(height)
+    font = ImageFont.load_default(height) if captions else None
     if captions is None:
         captions = [""] * len(polygons)
     # Pillow walks the whole length of a line, however far outside the image it ends.
@@ -47,15 +58,15 @@ def draw_polygons(
             place = (max(left, 0), max(top - height - 2 * width, 0))
             line = " ".join(caption[:_CAPTION_LENGTH].split())
             draw.text(place, line, fill=colour, font=font, stroke_width=1, stroke_fill="black")
-    return np.array(canvas)
 
 
-def encode_image(image: NDArray[np.uint8], suffix: str) -> bytes:
-    """An RGB image as a file with that extension, scaled down if it is too long for a JPEG."""
-    picture, stream = Image.fromarray(image), BytesIO()
-    if _FORMATS[suffix] == "JPEG":
-        picture.thumbnail((_LONGEST_JPEG, _LONGEST_JPEG))
-    picture.save(stream, _FORMATS[suffix], quality=90, compress_level=1)
+def encode_image(image: Image.Image, suffix: str) -> bytes:
+    """An image as a file with that extension, scaled down if it is too long for a JPEG."""
+    stream = BytesIO()
+    if _FORMATS[suffix] == "JPEG" and max(image.size) > _LONGEST_JPEG:
+        image = image.copy()
+        image.thumbnail((_LONGEST_JPEG, _LONGEST_JPEG))
+    image.save(stream, _FORMATS[suffix], quality=90, compress_level=1)
     return stream.getvalue()
 
 
@@ -66,4 +77,4 @@ def save_image(path: Path | str, image: NDArray[np.uint8]) -> None:
     if suffix not in _FORMATS:
         raise InputError(f"{path}: not an image's name. End it in {', '.join(_FORMATS)}.")
     with replacing(path) as stream:
-        stream.write(encode_image(image, suffix))
+        stream.write(encode_image(Image.fromarray(image), suffix))

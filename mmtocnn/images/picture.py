@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 from os import PathLike
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,6 +54,12 @@ class Picture:
                 "RGB array."
             )
 
+    @property
+    def path(self) -> Path | None:
+        """Its file, if it was given by its path."""
+        file = self.document.file if self.document else b""
+        return None if isinstance(file, bytes) else Path(file)
+
     @cached_property
     def size(self) -> tuple[int, int]:
         """Its width and height."""
@@ -76,6 +83,12 @@ class Picture:
     def whole(self) -> Image.Image:
         """All its pixels, in RGB. Copy it before drawing on it."""
         return self._pixels(self.size).resized(self.size)
+
+    def release(self) -> None:
+        """Free a file's pixels. They are decoded again if they are needed."""
+        if self.document:
+            self._decoded = None
+            vars(self).pop("whole", None)
 
     def _pixels(self, size: tuple[int, int] | None) -> Decoded:
         """Pixels with at least the detail of that size, or all that there is."""
@@ -102,7 +115,8 @@ def _from_memory(source: NDArray | Image.Image) -> Decoded:
     check_size(image.size, "image")
     with naming_faults("image"):
         decoded = decode(image, "displayed")
-    borrowed = decoded.image is source or decoded.image.readonly
+    # Pillow copies an RGB array, and shares a grey one's memory.
+    borrowed = decoded.image is image and (image is source or image.mode == "L")
     return decoded._replace(image=decoded.image.copy()) if borrowed else decoded
 
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,8 +39,8 @@ class PassedOver:
 
     def add(self, kind: str, example: object) -> None:
         """Count one more of a kind, such as ``".mp4 files"``."""
-        if kind not in self._counts and len(self._counts) >= _MOST_KINDS:
-            kind = "other files"
+        if kind[0] == "." and kind not in self._counts and len(self._counts) >= _MOST_KINDS:
+            kind = "files with other extensions"
         self._counts[kind] += 1
         self._examples.setdefault(kind, example)
 
@@ -62,6 +63,7 @@ class Walk:
         skip: folders not to enter unless they are sources, such as the command's output folder.
 
     Attributes:
+        root: the folder that holds all the sources.
         passed_over: all else that the last walk met.
     """
 
@@ -71,8 +73,12 @@ class Walk:
         self._folders = {whole for whole in self._sources if os.path.isdir(whole)}
         self._skip = {os.path.realpath(folder) for folder in skip}
         parents = [w if w in self._folders else os.path.dirname(w) for w in self._sources]
-        self._root = os.path.commonpath(parents) if parents else ""
+        self.root = Path(os.path.commonpath(parents) if parents else "")
         self._named = self._sources.keys() - self._folders
+
+    def again(self) -> "Walk":
+        """The same walk, to go through while this one is under way."""
+        return copy(self)
 
     def __iter__(self) -> Iterator[InputFile | InputError]:
         self.passed_over = PassedOver()
@@ -124,7 +130,7 @@ class Walk:
         if os.path.exists(path) and not os.path.isfile(path):
             return InputError(f"{path}: is a pipe or a device. Save it as a file first.")
         whole = os.path.abspath(path)
-        relative = Path(whole).relative_to(self._root).as_posix()
+        relative = Path(whole).relative_to(self.root).as_posix()
         clash = _stem(whole) in clashes
         return InputFile(path, relative, relative if clash else os.path.splitext(relative)[0])
 

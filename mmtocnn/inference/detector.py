@@ -90,7 +90,7 @@ class TextDetector:
         A file of several pages goes to ``batch``.
         """
         picture = image if isinstance(image, Picture) else Picture(image)
-        return replace(self._predict(picture), page=picture.page)
+        return replace(self._predict(picture), page=picture.page, path=picture.path)
 
     @overload
     def batch(self, images: Iterable[ImageSource]) -> Iterator[FoundText]: ...

@@ -10,6 +10,12 @@ from mmtocnn.errors import InputError
 from mmtocnn.formats.record import Objects
 
 
+def is_journal(path: Path) -> bool:
+    """Whether a file is empty, or starts as ``Journal`` starts one."""
+    with path.open("rb") as stream:
+        return b'\n["'.startswith(stream.read(3))
+
+
 class Journal:
     """A file with one line of JSON for each image done.
 

@@ -1,6 +1,6 @@
 """Adding model-labelled objects to a set of text labels, for stage 1."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from mmtocnn.errors import InputError
+from mmtocnn.files import Inputs, check_outputs
 from mmtocnn.formats import Objects, Record, check_records, write_coco
 from mmtocnn.formats.corners import from_box
 from mmtocnn.geometry.intersection import box_areas, box_intersections
 from mmtocnn.images import draw_polygons, load_image, reorient, save_image
-from mmtocnn.pseudo_labels.journal import Journal
+from mmtocnn.pseudo_labels.journal import Journal, is_journal
 
 # Above this IoU with a box of the set's own, a found box is the same thing under a second name.
 SAME_IOU = 0.7
@@ -45,6 +46,8 @@ def label_objects(
     out: Path,
     make_detector: Callable[[], Detector],
     draw: Path | None = None,
+    overwrite: bool = False,
+    more_inputs: Iterable[Path | None] = (),
 ) -> list[Record]:
     """Write the records to ``out`` as COCO JSON, with the detector's objects added.
 
@@ -52,17 +55,29 @@ def label_objects(
 
     Args:
         records: the set. Its text, and any objects that it has, are kept.
-        out: a new file, or an earlier output.
+        out: the file to write.
         make_detector: called only once the input has passed its checks.
         draw: a folder for a picture of each image with its boxes.
+        overwrite: replace ``out`` if it exists. A person may have corrected it.
+        more_inputs: files that were read, beside the records' labels and images.
 
     Returns:
         The records as written.
     """
-    _check_output(out)
+    if out.suffix.lower() != ".json" or out.is_dir():
+        raise InputError(f"{out}: is not the name of a JSON file. Give one such as objects.json.")
     _check_input(records, draw)
+    labels = [record.origin.file for record in records if record.origin]
+    inputs = Inputs([*labels, *(record.path for record in records), *more_inputs])
+    progress = out.with_name(out.name + ".progress")
+    check_outputs([out], inputs, overwrite)
+    check_outputs([progress], inputs, overwrite, is_journal)
+    if draw is not None:
+        # A run that was stopped has drawn some already.
+        drawings = [_drawing(record, draw) for record in records]
+        check_outputs(drawings, inputs, overwrite or progress.exists())
     detector = make_detector()
-    journal = Journal(out.with_name(out.name + ".progress"), detector.fingerprint)
+    journal = Journal(progress, detector.fingerprint)
     labelled = []
     for record in tqdm(records, "Labelling objects", unit="image", mininterval=1, miniters=1):
         assert record.path is not None
@@ -80,16 +95,6 @@ def label_objects(
     write_coco(labelled, out)
     journal.remove()
     return labelled
-
-
-def _check_output(out: Path) -> None:
-    if out.suffix.lower() != ".json" or out.is_dir():
-        raise InputError(f"{out}: is not the name of a JSON file. Give one such as objects.json.")
-    # No input passes for an earlier output, since model-labelled input is refused.
-    if out.exists() and b'"objects_labelled_by"' not in out.read_bytes():
-        raise InputError(
-            f"{out}: exists, and label-objects did not write it. Choose another output file."
-        )
 
 
 def _check_input(records: Sequence[Record], draw: Path | None) -> None:
@@ -128,7 +133,11 @@ def _draw(record: Record, folder: Path) -> None:
     picture = draw_polygons(load_image(record.path, record.orientation), record.polygons, "lime")
     objects = record.objects
     picture = draw_polygons(picture, _corners(objects.boxes), "yellow", objects.classes)
-    save_image(folder / f"{record.name.replace('/', '_')}.objects.jpg", picture)
+    save_image(_drawing(record, folder), picture)
+
+
+def _drawing(record: Record, folder: Path) -> Path:
+    return folder / f"{record.name.replace('/', '_')}.objects.jpg"
 
 
 def _corners(boxes: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -42,6 +42,7 @@ FORMS = {
     "pil": lambda image: image,
     "array": np.asarray,
     "grey array": lambda image: np.asarray(image.convert("L")),
+    "grey and alpha array": lambda image: np.asarray(image.convert("LA")),
     "reversed view": lambda image: np.asarray(image)[..., ::-1],
     "16-bit array": sixteen_bit,
     "16-bit png": lambda image: saved(Image.fromarray(sixteen_bit(image)), "PNG"),
@@ -120,6 +121,8 @@ def test_threads_share_a_detector(detector, sign):
 def test_one_image_is_no_batch(detector, sign):
     with pytest.raises(InputError, match="is one image"):
         detector.batch(np.asarray(sign))
+    with pytest.raises(InputError, match="Give a list"):
+        detector.batch(None)
 
 
 def test_results_load_into_supervision(detector, sign):
@@ -144,7 +147,18 @@ def test_what_is_no_picture_is_named(detector, image, message):
         detector(image)
 
 
-@pytest.mark.parametrize("wrong", [dict(level="words"), dict(threshold=50), dict(side=0.5)])
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        dict(level="words"),
+        dict(level=["word"]),
+        dict(threshold=50),
+        dict(threshold="0.5"),
+        dict(side=0.5),
+        dict(model=3),
+        dict(device=0),
+    ],
+)
 def test_a_wrong_setting_is_named(wrong):
     with pytest.raises(InputError, match=f"^{next(iter(wrong))} is"):
         TextDetector(**wrong)

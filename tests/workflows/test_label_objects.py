@@ -127,9 +127,20 @@ def test_an_image_that_changed_is_done_again(records, out):
     assert run(records, out, RedFinder())[0].objects.boxes.tolist() == [[1, 2, 70, 50]]
 
 
-def test_an_earlier_output_is_replaced(records, out):
+def test_an_earlier_output_may_have_been_corrected_and_needs_overwrite(records, out):
     run(records, out, RedFinder())
-    assert run(records, out, RedFinder("second"))[0].objects.labelled_by == "second"
+    with pytest.raises(InputError, match="--overwrite"):
+        label_objects(records, out, lambda: pytest.fail("the model was loaded"))
+    assert run(records, out, RedFinder("new"), overwrite=True)[0].objects.labelled_by == "new"
+
+
+@pytest.mark.parametrize("name", ["out.json.progress", "drawn/0.objects.jpg"])
+def test_a_users_file_in_the_way_is_kept(records, out, tmp_path, name):
+    (tmp_path / "drawn").mkdir()
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(InputError, match="--overwrite"):
+        run(records, out, RedFinder(), draw=tmp_path / "drawn")
+    assert (tmp_path / name).read_text() == "mine"
 
 
 @pytest.mark.parametrize("model_labelled", [False, True])
@@ -139,8 +150,8 @@ def test_the_input_is_never_overwritten(records, out, capsys, model_labelled):
     else:
         write_coco(records, out)
     before = json.loads(out.read_text())
-    assert main(["data", "label-objects", str(out), str(out), "--model", "./none"]) == 1
-    message = "already has objects" if model_labelled else "did not write it"
+    assert main(["data", "label-objects", str(out), str(out), "--overwrite"]) == 1
+    message = "already has objects" if model_labelled else "is an input"
     assert message in capsys.readouterr().err
     assert json.loads(out.read_text()) == before
 
