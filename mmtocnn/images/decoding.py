@@ -10,6 +10,7 @@ from PIL import Image
 from mmtocnn.images.modes import in_rgb, opaque
 from mmtocnn.images.opening import ImageFile, opened
 from mmtocnn.images.orientation import Orientation, Turn, turn_of
+from mmtocnn.images.resizing import resize
 
 MEAN_RGB = (124, 116, 104)
 """ImageNet's mean colour, which a network sees as zero: the colour to pad with."""
@@ -34,17 +35,20 @@ class Decoded(NamedTuple):
         width, height = self.turn.size(size)
         return self.extent[0] >= width and self.extent[1] >= height
 
-    def resized(self, size: tuple[int, int], quick: bool = False) -> Image.Image:
-        """In RGB at that width and height, antialiased and turned.
+    def whole(self) -> Image.Image:
+        """In RGB, and turned."""
+        return in_rgb(self.turn.image(self.image))
 
-        Args:
-            quick: first average whole blocks of pixels, which leaves a little more aliasing.
-        """
-        image, target = self.image, self.turn.size(size)
-        if target != self.extent:
-            box = (0, 0, *self.extent)
-            image = image.resize(target, Image.Resampling.BILINEAR, box, 1.0 if quick else None)
-        return in_rgb(self.turn.image(image))
+    def resized(self, size: tuple[int, int]) -> NDArray[np.uint8]:
+        """(H, W, 3) RGB at that width and height, antialiased and turned. It may be read-only."""
+        target = self.turn.size(size)
+        if target == self.extent:
+            return np.asarray(self.whole())
+        pixels = resize(self.image, target, self.extent)
+        if self.image.mode == "RGB" and not any(self.turn):
+            return pixels
+        image = Image.fromarray(pixels[..., 0] if self.image.mode == "L" else pixels)
+        return np.asarray(self._replace(image=image).whole())
 
 
 def decode(

@@ -77,12 +77,12 @@ class Picture:
 
     def resized(self, size: tuple[int, int]) -> NDArray[np.uint8]:
         """(H, W, 3) RGB at that width and height, antialiased. The array is read-only."""
-        return np.asarray(self._pixels(size).resized(size, quick=True))
+        return self._pixels(size).resized(size)
 
     @cached_property
     def whole(self) -> Image.Image:
         """All its pixels, in RGB. Copy it before drawing on it."""
-        return self._pixels(self.size).resized(self.size)
+        return self._pixels(self.size).whole()
 
     def release(self) -> None:
         """Free a file's pixels. They are decoded again if they are needed."""

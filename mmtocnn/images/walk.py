@@ -69,7 +69,8 @@ class Walk:
 
     def __init__(self, sources: Sequence[Path], skip: Iterable[Path] = ()) -> None:
         self.passed_over = PassedOver()
-        self._sources = {os.path.abspath(source): Path(source) for source in sources}
+        self._start = os.getcwd()
+        self._sources = {self._absolute(source): Path(source) for source in sources}
         self._folders = {whole for whole in self._sources if os.path.isdir(whole)}
         self._skip = {os.path.realpath(folder) for folder in skip}
         parents = [w if w in self._folders else os.path.dirname(w) for w in self._sources]
@@ -103,7 +104,7 @@ class Walk:
         except OSError as error:
             yield InputError(f"{folder}: this folder cannot be read: {error.strerror}.")
             return
-        prefix = os.path.join(os.path.abspath(folder), "")
+        prefix = os.path.join(self._absolute(folder), "")
         files = (prefix + name for name, inner in listing if not inner and not _no_input(name))
         clashes = _clashes(files)
         for name, is_folder in listing:
@@ -126,10 +127,13 @@ class Walk:
             else:
                 yield self._file(path, clashes)
 
+    def _absolute(self, path: Path) -> str:
+        return os.path.normpath(os.path.join(self._start, path))
+
     def _file(self, path: Path, clashes: set[str]) -> InputFile | InputError:
         if os.path.exists(path) and not os.path.isfile(path):
             return InputError(f"{path}: is a pipe or a device. Save it as a file first.")
-        whole = os.path.abspath(path)
+        whole = self._absolute(path)
         relative = Path(whole).relative_to(self.root).as_posix()
         clash = _stem(whole) in clashes
         return InputFile(path, relative, relative if clash else os.path.splitext(relative)[0])

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageOps, PngImagePlugin
 
 from mmtocnn.errors import InputError
-from mmtocnn.images import IMAGE_SUFFIXES, Picture, image_size, load_image, reorient
+from mmtocnn.images import IMAGE_SUFFIXES, Picture, image_size, load_image, reorient, resizing
 
 
 def marked(path, orientation):
@@ -139,3 +139,25 @@ def test_a_phones_heic_is_turned_once(tmp_path):
     (tmp_path / "cut.heic").write_bytes(path.read_bytes()[:-200])
     with pytest.raises(InputError, match=r"cut\.heic: cannot be decoded"):
         load_image(tmp_path / "cut.heic")
+
+
+@pytest.mark.parametrize("mode", ["L", "RGB"])
+@pytest.mark.parametrize("size", [(1, 1), (3, 900), (57, 40), (120, 81), (333, 200)])
+def test_resizing_gives_pillows_pixels_with_or_without_simd(monkeypatch, mode, size):
+    noise = np.random.default_rng(0).integers(256, size=(81, 120, 3), dtype=np.uint8)
+    image = Image.fromarray(noise).convert(mode)
+    expected = np.array(image.resize(size, Image.Resampling.BILINEAR).convert("RGB"), int)
+    assert abs(Picture(image).resized(size) - expected).max() <= 2
+    monkeypatch.setattr(resizing, "simd", None)
+    assert np.array_equal(Picture(image).resized(size), expected)
+
+
+def test_a_large_jpeg_is_decoded_again_only_for_more_detail(tmp_path):
+    pixels = np.zeros((1601, 1601), np.uint8)
+    pixels[:, ::2] = 255
+    Image.fromarray(pixels).save(tmp_path / "a.jpg", quality=95)
+    picture = Picture(tmp_path / "a.jpg")
+    assert picture.resized((200, 200)).std() < 10
+    assert np.asarray(picture.whole).std() > 120
+    (tmp_path / "a.jpg").unlink()
+    assert picture.resized((900, 900)).shape == (900, 900, 3)
