@@ -10,8 +10,9 @@ import mmtocnn.plugin  # noqa: F401
 # isort: split
 from mmengine.hooks import Hook
 
+from mmtocnn.cli.process import prepare_process
 from mmtocnn.engine import StageRunner
-from mmtocnn.experiments.train import read_stage
+from mmtocnn.experiments.train import build_runner, read_stage
 from mmtocnn.scenes import write_scenes
 
 
@@ -34,6 +35,7 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=2000)
     parser.add_argument("--sides", type=int, nargs=2, default=[128, 800], metavar=("LEAST", "MOST"))
     args = parser.parse_args()
+    prepare_process()
     with tempfile.TemporaryDirectory() as folder:
         # Width and height are drawn apart, so hardly two steps have the same shape.
         resize = dict(
@@ -48,7 +50,7 @@ def main() -> None:
             **dict.fromkeys(["val_dataloader", "val_evaluator", "val_cfg"]),
             **dict.fromkeys(["stage1_config", "stage2_overrides"]),
         )
-        runner = StageRunner.from_stage(read_stage(args.config, overrides), Path(folder, "run"))
+        runner = build_runner(read_stage(args.config, overrides), Path(folder, "run"))
         runner.register_hook(PrintMemory(max(1, args.steps // 10)))
         print(" step  now MB  peak MB")
         runner.train()

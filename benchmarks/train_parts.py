@@ -13,7 +13,7 @@ from train_speed import LABELS, SIZES, make_step
 # isort: split
 from mmdet.models import RPNHead
 
-from mmtocnn.engine.memory import reuse_freed_memory
+from mmtocnn.cli.process import reuse_freed_memory
 from mmtocnn.models import GatherRoIExtractor, SparseRPNHead
 from mmtocnn.models.dense_heads import rpn_head
 from mmtocnn.models.ops import winograd

@@ -28,9 +28,8 @@ from mmengine.optim import build_optim_wrapper
 from mmengine.registry import init_default_scope
 from mmengine.structures import InstanceData
 
+from mmtocnn.cli.process import ignore_stack_warnings, reuse_freed_memory
 from mmtocnn.compat.configs import find_config, read_config
-from mmtocnn.compat.runner import ignore_stack_warnings
-from mmtocnn.engine.memory import reuse_freed_memory
 from mmtocnn.scenes import make_scene
 
 SIZES = {"384x512": (384, 512), "600x800": (600, 800)}

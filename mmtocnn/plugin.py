@@ -8,7 +8,12 @@ from mmtocnn.compat.configs import accept_shipped_bases  # First: it prepares mm
 
 # isort: split
 from mmtocnn import datasets, engine, models
+from mmtocnn.engine.loaders import accept_auto_settings
+from mmtocnn.experiments.ablations import apply_ablations_at_load
+from mmtocnn.experiments.stage_hook import StageHook
 
-__all__ = ["datasets", "engine", "models"]
+__all__ = ["StageHook", "datasets", "engine", "models"]
 
 accept_shipped_bases()
+accept_auto_settings()
+apply_ablations_at_load()

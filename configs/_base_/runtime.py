@@ -2,16 +2,18 @@
 
 custom_imports = dict(imports=["mmtocnn.plugin"])
 default_scope = "mmdet"
-runner_type = "StageRunner"
+runner_type = "StageRunner"  # Quieter than the stock Runner, which gives the same results.
 
 default_hooks = dict(
+    stage=dict(type="StageHook"),  # Takes the weights of the stage before, and writes final.pth.
+    threshold=dict(type="ThresholdHook"),
     logger=dict(type="LoggerHook", interval=50),
     checkpoint=dict(type="StageCheckpointHook", interval=500, max_keep_ckpts=2),
 )
 log_processor = dict(type="LogProcessor", window_size=50, by_epoch=False)
 visualizer = dict(type="DetLocalVisualizer", vis_backends=[dict(type="LocalVisBackend")])
 env_cfg = dict(
-    cudnn_benchmark=False,
+    cudnn_benchmark=False,  # StageLoop turns it on for training crops of one size.
     mp_cfg=dict(mp_start_method="fork", opencv_num_threads=0),
     dist_cfg=dict(backend="nccl"),
 )

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from mmtocnn import __version__
 from mmtocnn.cli.overwrite import add_overwrite
+from mmtocnn.cli.process import prepare_process
 from mmtocnn.errors import InputError
 from mmtocnn.files import Inputs
 
@@ -65,6 +66,7 @@ def _model(args: argparse.Namespace) -> Any:
         raise InputError(f"{place}: --config goes with a checkpoint as --model. Give both.")
     if not args.config:
         return args.model
+    prepare_process()
     from mmtocnn.experiments.trained import load_model
 
     return load_model(args.config, args.model)

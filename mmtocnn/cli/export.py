@@ -15,13 +15,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from mmtocnn.experiments.train import read_stage
+    with options.configured(args) as stage:
+        from mmtocnn.experiments.export import export
 
-    # isort: split
-    from mmtocnn.compat.configs import explaining_typos
-    from mmtocnn.experiments.export import export
-
-    with explaining_typos(args.config):
-        stage = read_stage(args.config, options.overrides(args))
         export(stage, args.checkpoint, args.model, quantise=not args.fp32)
     print(f"{args.model}: {args.model.stat().st_size / 1e6:.1f} MB")

@@ -15,11 +15,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from mmtocnn.compat.configs import explaining_typos
-    from mmtocnn.experiments.fit import fit
-    from mmtocnn.experiments.test import Outputs
-    from mmtocnn.experiments.train import read_stage
+    with options.configured(args) as stage:
+        from mmtocnn.experiments.fit import fit
+        from mmtocnn.experiments.test import Outputs
 
-    stage = read_stage(args.config, options.overrides(args))
-    with explaining_typos(args.config):
         fit(stage, args.work_dir, Outputs(pictures=args.show_dir, report=args.report))

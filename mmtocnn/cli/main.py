@@ -18,6 +18,7 @@ from mmtocnn.workflows.console import printable, report
 COMMANDS: dict[str, Any] = {
     "detect": "detect",
     "fit": "fit",
+    "config": "config",
     "study": "study",
     "export": "export",
     "score": "score",

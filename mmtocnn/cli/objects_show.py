@@ -5,6 +5,7 @@ from pathlib import Path
 
 from mmtocnn.cli import options
 from mmtocnn.cli.score import confidence
+from mmtocnn.images import save_image
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,17 +23,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from mmtocnn.compat.configs import explaining_typos
-    from mmtocnn.experiments.object_view import look
-    from mmtocnn.experiments.train import read_stage
-    from mmtocnn.images import save_image
-
     out = args.out or Path(f"{args.image.stem}.objects.png")
     if out.exists() and out.samefile(args.image):
         raise FileExistsError(f"{out}: is the picture itself. Give another --out.")
-    stage = read_stage(args.config, options.overrides(args))
-    with explaining_typos(args.config):
-        view = look(
+    with options.configured(args) as stage:
+        from mmtocnn.experiments.object_view import compare_with_withheld
+
+        view = compare_with_withheld(
             args.image,
             stage,
             args.checkpoint,

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from mmtocnn.cli import options
 from mmtocnn.cli.data_inspect import count
+from mmtocnn.cli.process import prepare_process
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    prepare_process()
     from mmtocnn.experiments.study import plan, run_study
 
     experiments = plan(args.configs, args.seeds, args.on, options.overrides(args), args.stages)

@@ -26,18 +26,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from mmtocnn.compat.configs import explaining_typos
     from mmtocnn.experiments.test import Outputs, other_test_set, score_checkpoint
-    from mmtocnn.experiments.train import read_stage
 
     outputs = Outputs(args.out, args.show_dir, args.report, args.curve)
-    overrides = options.overrides(args) | (other_test_set(args.on) if args.on else {})
+    overrides = other_test_set(args.on) if args.on else {}
     evaluator = "val_evaluator" if args.val else "test_evaluator"
     if args.protocol:
         overrides[f"{evaluator}.protocols"] = args.protocol
     if args.threshold is not None:
         overrides[f"{evaluator}.threshold"] = args.threshold
         overrides[f"{evaluator}.choose_threshold"] = False
-    stage = read_stage(args.config, overrides)
-    with explaining_typos(args.config), options.launched(args) as launcher:
+    with options.configured(args, overrides) as stage, options.launched(args) as launcher:
         score_checkpoint(stage, args.checkpoint, args.work_dir, outputs, args.val, launcher)

@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 
 from mmtocnn.cli import options
+from mmtocnn.cli.process import use_cpu
+from mmtocnn.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,19 +25,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--auto-scale-lr", action="store_true", help="scale the rate to the batch, the default"
     )
+    # mim passes one of these two, provided that the help names --gpus.
+    parser.add_argument("--gpus", type=int, default=1, help="0 trains on the CPU")
+    parser.add_argument("--device", choices=["cpu"], help="the same as --gpus 0")
     options.add_launcher(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    from mmtocnn.compat.configs import explaining_typos
-    from mmtocnn.experiments.train import read_stage, train
+    if args.gpus > 1 and args.launcher == "none":
+        raise InputError(f"--gpus {args.gpus}: needs a process for each. Add --launcher pytorch.")
+    if args.device or not args.gpus:
+        use_cpu()
+    flags: dict[str, object] = {"model.precision": "auto"} if args.amp else {}
+    flags |= {"auto_scale_lr.enable": True} if args.auto_scale_lr else {}
+    with options.configured(args, flags, args.stage) as stage, options.launched(args) as launcher:
+        from mmtocnn.experiments.train import train
 
-    overrides = options.overrides(args)
-    if args.amp:
-        overrides["model.precision"] = "auto"
-    if args.auto_scale_lr:
-        overrides["auto_scale_lr.enable"] = True
-    resume = args.resume and (args.resume == "auto" or Path(args.resume))
-    stage = read_stage(args.config, overrides, args.stage)
-    with explaining_typos(args.config), options.launched(args) as launcher:
-        train(stage, args.work_dir, resume, launcher)
+        train(stage, args.work_dir, args.resume, launcher)

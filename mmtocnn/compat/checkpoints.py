@@ -1,12 +1,10 @@
 """Reading a checkpoint without running code from it, whichever mmengine is installed."""
 
-import os
 import warnings
 from pathlib import Path
 from typing import Any
 
 import torch
-from mmengine.runner import CheckpointLoader
 from torch.serialization import get_unsafe_globals_in_checkpoint, safe_globals
 
 from mmtocnn.errors import InputError
@@ -45,11 +43,3 @@ def read_checkpoint(path: Path | str) -> dict[str, Any]:
     if not (isinstance(content, dict) and isinstance(content.get("state_dict", content), dict)):
         raise InputError(f"{path}: holds no named weights, so it is not a checkpoint.")
     return content
-
-
-def guard_mmengine_loading() -> None:
-    """Keep mmengine's own loads, such as a ``Pretrained`` init_cfg's, from running code."""
-    CheckpointLoader.register_scheme("", lambda path, _: read_checkpoint(path), force=True)
-    # For downloads. PyTorch obeys this even where a caller asks for weights_only=False.
-    os.environ.pop("TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD", None)
-    os.environ["TORCH_FORCE_WEIGHTS_ONLY_LOAD"] = "1"

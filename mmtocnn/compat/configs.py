@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +16,6 @@ _PACKAGE = Path(mmtocnn.__file__).parent
 _PACKAGED = _PACKAGE / ".mim" / "configs"
 SHIPPED = _PACKAGED if _PACKAGED.is_dir() else _PACKAGE.parent / "configs"
 SHIPPED_PREFIX = "mmtocnn::"
-# Not the shortest names, such as model and stage, to which a user's own variables come near.
-_SETTINGS = (
-    *(f"{use}_{part}" for use in ("train", "val", "test") for part in ("dataloader", "cfg")),
-    *("val_evaluator", "test_evaluator", "optim_wrapper", "param_scheduler", "auto_scale_lr"),
-    *("default_hooks", "custom_hooks", "randomness", "load_from", "work_dir", "ablations"),
-    *("stage1_config", "stage1_overrides", "stage2_overrides"),
-)
 
 
 def find_config(name: Path | str, beside: Path = Path()) -> Path:
@@ -57,9 +49,11 @@ def read_config(path: Path, overrides: Mapping[str, Any] | None = None) -> Confi
 
 @contextmanager
 def explaining_typos(config: str) -> Iterator[None]:
-    """Report a misspelt key or type, which shows only once its part is built, as the config's."""
+    """Report as the config's a fault that shows only once its part is built."""
     try:
         yield
+    except ImportError as error:  # A backend such as TensorBoard is imported on first use.
+        raise InputError(f"{config}: needs a package that is not installed. {error}") from error
     except (KeyError, TypeError) as error:
         cause = str(error.args[0]) if error.args else ""
         if not re.search(
@@ -70,19 +64,6 @@ def explaining_typos(config: str) -> Iterator[None]:
             f"{config}: {cause.split('. ')[0]}. Check the spelling, and that the setting is for "
             "this kind of model."
         ) from error
-
-
-def check_names(cfg: Config) -> None:
-    """Refuse a top-level name that is nearly a setting's, since nothing would read it."""
-    for name in cfg:
-        # A setting's name with more after it, such as val_dataloader_b, is a variable.
-        is_variable = re.match(rf"_|({'|'.join(_SETTINGS)})[_0-9]", name)
-        near = get_close_matches(name, _SETTINGS, n=1, cutoff=0.85)
-        if near and name not in _SETTINGS and not is_variable:
-            raise InputError(
-                f"{cfg.filename}: {name} is no setting, and would be ignored. Write {near[0]}, or "
-                "start the name with _ if it is a variable of your own."
-            )
 
 
 def accept_shipped_bases() -> None:

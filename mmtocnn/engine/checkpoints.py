@@ -1,23 +1,23 @@
 """Our checkpoint format, and putting a checkpoint's weights into a model."""
 
-import re
-from collections.abc import Mapping
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import torch
+from mmengine.runner import CheckpointLoader
 from torch import Tensor, nn
 
 from mmtocnn.compat.checkpoints import read_checkpoint
 from mmtocnn.compat.configs import SHIPPED_PREFIX
 from mmtocnn.errors import InputError
-from mmtocnn.files import replacing
+from mmtocnn.inference.kernels import LEVELS
 from mmtocnn.models.backbones.pretrained import read_safetensors
 
 FORMAT = 1
-# Untrained, the neck's residual blocks and gates hand their input on as it is.
-_NEUTRAL_PARTS = (r"neck\.blocks\.", r"neck\.joins\.\d+\.gate\.")
+_JSON_FACTS = ("mmtocnn_format", "threshold", "settings")
+_MOST_NAMES = 12
 
 
 def checkpoint_file(name: Path | str) -> Path:
@@ -41,7 +41,10 @@ class Checkpoint:
     def read(cls, path: Path | str) -> "Checkpoint":
         """Open a file. No code in it runs, and its tensors are read only when used."""
         read = _read_weights if Path(path).suffix == ".safetensors" else read_checkpoint
-        checkpoint = cls(Path(path), read(checkpoint_file(path)))
+        content = read(checkpoint_file(path))
+        if "state_dict" not in content:
+            content = dict(state_dict=content, meta=content.get("meta", {}))
+        checkpoint = cls(Path(path), content)
         if checkpoint.meta.get("mmtocnn_format", FORMAT) > FORMAT:
             raise InputError(f"{path}: was written by a later mmtocnn. Upgrade to read it.")
         return checkpoint
@@ -52,54 +55,59 @@ class Checkpoint:
             f"{self.path} (trained by {processes} processes)" if processes > 1 else str(self.path)
         )
 
-    def write(self) -> None:
-        """Save it, whole or not at all."""
-        with replacing(self.path) as stream:
-            try:
-                torch.save(self.content, stream)
-            except RuntimeError as error:
-                # PyTorch's own failure to close the archive hides the disk's error.
-                if isinstance(error.__context__, OSError):
-                    raise error.__context__ from None
-                raise
-
     @property
     def meta(self) -> dict[str, Any]:
         """What we recorded about the run. Empty if another program wrote the file."""
         meta = self.content.get("meta")
         return meta if isinstance(meta, dict) and "mmtocnn_format" in meta else {}
 
-    def load_into(self, model: nn.Module, prefix: str = "") -> None:
-        """Fill every weight of ``model`` whose name starts with ``prefix``, or refuse."""
-        found = _under(self.content.get("state_dict", self.content), prefix)
+    def load_into(self, model: nn.Module, prefix: str = "", new: Sequence[str] = ()) -> None:
+        """Fill every weight of ``model`` whose name starts with ``prefix``, or refuse.
+
+        Args:
+            new: the names of modules whose weights the file may lack.
+        """
+        found = _under(self.content["state_dict"], prefix)
         wanted = _under(model.state_dict(), prefix)
-        for part in map(re.compile, _NEUTRAL_PARTS):
-            if not any(map(part.match, found)):
-                wanted = {name: value for name, value in wanted.items() if not part.match(name)}
-        faults = [f"{name} is missing" for name in wanted if name not in found]
-        for name, value in found.items():
-            if name not in wanted:
-                faults.append(f"{name} has no place in the model")
-            elif value.shape != wanted[name].shape:
-                faults.append(f"{name} is {list(value.shape)}, not {list(wanted[name].shape)}")
-        if not wanted:
-            faults.append(f"the model has no {prefix.rstrip('.')}")
-        if faults:
-            more = f", and {len(faults) - 2} more" if len(faults) > 2 else ""
+        absent = [name for name in wanted if name not in found]
+        faults = {
+            "Missing": [n for n in absent if not any(f".{part}." in f".{n}" for part in new)],
+            "Not in the model": [name for name in found if name not in wanted],
+            "Of another shape": [
+                f"{name} ({list(value.shape)}, not {list(wanted[name].shape)})"
+                for name, value in found.items()
+                if value.shape != wanted.get(name, value).shape
+            ],
+        }
+        lines = [f"{fault}: {_listed(names)}" for fault, names in faults.items() if names]
+        if lines or not wanted:
             raise InputError(
-                f"{self.path}: is for another model than the config's: {'; '.join(faults[:2])}"
-                f"{more}. Give a checkpoint and a config that belong together."
+                f"{self.path}: is for another model than the config's. Give a checkpoint and a "
+                "config that belong together; or, to train on with added modules, list their "
+                "names in new_weights.\n" + "\n".join(lines)
             )
         model.load_state_dict(found, strict=False)
 
 
+@CheckpointLoader.register_scheme([SHIPPED_PREFIX, r".*\.safetensors$"], force=True)
+def load_from_mmtocnn(path: str, map_location: Any = None) -> dict[str, Any]:
+    """Shipped and exported weights, for ``init_detector`` and MMEngine's other loaders."""
+    return Checkpoint.read(path).content
+
+
 def _read_weights(path: Path | str) -> dict[str, Any]:
-    """A file of weights alone, as ``mmtocnn export`` writes one."""
+    """A file of weights alone. ``mmtocnn export`` writes one, of a compact model, with facts."""
     weights, facts = read_safetensors(Path(path))
     if "mmtocnn_format" not in facts:
         return dict(state_dict=weights)
-    meta = dict(mmtocnn_format=int(facts["mmtocnn_format"]), threshold=float(facts["threshold"]))
+    meta = {n: json.loads(v) if n in _JSON_FACTS else v for n, v in facts.items()}
+    meta["dataset_meta"] = dict(classes=LEVELS, level=facts.get("level"))
     return dict(state_dict=weights, meta=meta)
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_NAMES
+    return ", ".join(names[:_MOST_NAMES]) + (f", and {more} more" if more > 0 else "")
 
 
 def _under(weights: Mapping[Any, Any], prefix: str) -> dict[str, Tensor]:

@@ -1,5 +1,7 @@
 """The training loop: resumes in no time, repeats exactly, and stops when the loss diverges."""
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -7,7 +9,9 @@ import torch
 from mmdet.registry import LOOPS
 from mmengine.runner import IterBasedTrainLoop
 from torch import nn
+from torch.backends import cudnn
 
+from mmtocnn.datasets import LoadRandomView, ResumableSampler
 from mmtocnn.errors import InputError
 
 _LOG_HISTORY = 1000
@@ -15,27 +19,56 @@ _LOG_HISTORY = 1000
 
 @LOOPS.register_module()
 class StageLoop(IterBasedTrainLoop):
-    """``IterBasedTrainLoop`` for a sampler that starts at the right place by itself."""
+    """``IterBasedTrainLoop`` that resumes a ``ResumableSampler`` without replaying it.
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    It takes a ``power`` in ``auto_scale_lr``, to which the ratio of the batches is raised. With
+    ``LoadRandomView``, whose crops have one size, cuDNN autotunes the training steps.
+    """
+
+    def __init__(self, runner: Any, dataloader: Any, **kwargs: Any) -> None:
+        super().__init__(runner, dataloader, **kwargs)
         self.last_images: list[str] = []
+        self._batch_size = dataloader["batch_size"] * runner.world_size
+        scaling = runner.auto_scale_lr or {}
+        if scaling.get("enable"):  # The runner builds its optimiser after its loop.
+            ratio = self._batch_size / scaling["base_batch_size"]
+            runner.optim_wrapper["optimizer"]["lr"] *= ratio ** scaling.get("power", 1)
+            runner.auto_scale_lr = None
+        steps = getattr(getattr(self.dataloader.dataset, "pipeline", None), "transforms", ())
+        self._autotune = not runner.deterministic and LoadRandomView in map(type, steps)
 
     def run(self) -> nn.Module:
         """Train to ``max_iters``, and validate at the end even if no step was left."""
         runner = self.runner
         runner.call_hook("before_train")
+        runner.optim_wrapper.initialize_count_status(runner.model, self.iter, self.max_iters)
         runner.call_hook("before_train_epoch")
+        batches = self._batches()
         while self.iter < self.max_iters and not self.stop_training:
             runner.model.train()
-            self.run_iter(next(self.dataloader_iterator))
+            usual, cudnn.benchmark = cudnn.benchmark, cudnn.benchmark or self._autotune
+            try:
+                self.run_iter(next(batches))
+            finally:
+                cudnn.benchmark = usual  # Validation images vary in size.
             self._decide_current_val_interval()
-            if self.val_begin <= self.iter < self.max_iters and self.iter % self.val_interval == 0:
-                runner.validate()
-        runner.validate()
+            due = self.val_begin <= self.iter < self.max_iters
+            if runner.val_loop and due and self.iter % self.val_interval == 0:
+                runner.val_loop.run()
+        if runner.val_loop:
+            runner.val_loop.run()
         runner.call_hook("after_train_epoch")
         runner.call_hook("after_train")
         return runner.model
+
+    def _batches(self) -> Iterator:
+        """The batches from the present step on."""
+        sampler = self.dataloader.sampler
+        if not (self.iter and isinstance(sampler, ResumableSampler)):
+            return islice(self.dataloader_iterator, self.iter, None)
+        sampler.seed, sampler.start = self.runner.seed, self.iter * self._batch_size
+        self.dataloader_iterator = iter(self.dataloader)
+        return self.dataloader_iterator
 
     def run_iter(self, data_batch: Any) -> None:
         """One step, whose sampling of anchors depends on the seed and the step alone."""

@@ -2,6 +2,7 @@
 
 import runpy
 from collections.abc import Iterator, Mapping, Sequence
+from contextvars import ContextVar
 from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,8 +13,50 @@ from mmengine.config import Config
 
 from mmtocnn.compat.configs import find_config, read_config
 from mmtocnn.errors import InputError
+from mmtocnn.experiments.stages import stage_configs
 
 _CHOOSE_THE_IMAGES = ("labels", "part", "val_fraction", "indices")
+_as_written = ContextVar("as_written", default=False)
+
+
+def apply_ablations_at_load() -> None:
+    """Make ``Config.fromfile`` apply a stage's ``ablations``, so that it shows what will train.
+
+    Only the constructor can be extended in time: ``custom_imports`` runs inside ``fromfile``.
+    """
+    stock = Config.__init__
+
+    def init(cfg: Config, *args: Any, **kwargs: Any) -> None:
+        stock(cfg, *args, **kwargs)
+        if "cfg_text" in kwargs and {"stage", "ablations"} <= set(cfg) and not _as_written.get():
+            stock(cfg, _with_ablations(cfg, {})[0].to_dict(), **kwargs)
+
+    Config.__init__ = init
+
+
+def read_with_ablations(path: Path, options: Mapping[str, Any]) -> tuple[Config, list[Path]]:
+    """A config with ``options``, which outrank its ablations, and the ablations that they add."""
+    others = {key: value for key, value in options.items() if key != "ablations"}
+    return _with_ablations(_read_as_written(path, others), others, options.get("ablations"))
+
+
+def _with_ablations(
+    cfg: Config, options: Mapping[str, Any], more: Sequence[str] | None = None
+) -> tuple[Config, list[Path]]:
+    own = list(_read_ablations(cfg.pop("ablations", None), Path(cfg.filename).parent))
+    asked, number = list(_read_ablations(more, Path())), cfg.get("stage")
+    for ablation in own + asked if number else ():
+        # The options were for the config's own stage, which an ablation may cut off.
+        cfg = ablation.applied(stage_configs(cfg), options if cfg.stage == number else {})
+    return cfg, [ablation.path for ablation in asked]
+
+
+def _read_as_written(path: Path, options: Mapping[str, Any] | None = None) -> Config:
+    token = _as_written.set(True)
+    try:
+        return read_config(path, options)
+    finally:
+        _as_written.reset(token)
 
 
 @dataclass(frozen=True)
@@ -60,7 +103,7 @@ class Ablation:
             )
 
 
-def read_ablations(
+def _read_ablations(
     names: str | Sequence[str] | None, folder: Path, within: Sequence[Path] = ()
 ) -> Iterator[Ablation]:
     """The files named, by path from ``folder`` or as shipped, each after those that it names."""
@@ -72,12 +115,13 @@ def read_ablations(
         base = settings.pop("_base_", None)
         if not isinstance(base, str):
             raise InputError(f"{path}: is no ablation. One inherits a single config, in _base_.")
-        yield from read_ablations(settings.pop("ablations", None), path.parent, [*within, path])
-        yield Ablation(path, settings, read_config(find_config(base, path.parent)).get("stage"))
+        yield from _read_ablations(settings.pop("ablations", None), path.parent, [*within, path])
+        made_for = _read_as_written(find_config(base, path.parent)).get("stage")
+        yield Ablation(path, settings, made_for)
 
 
 def _own_settings(path: Path) -> dict[str, Any]:
-    read_config(path)  # For its account of any fault in the file.
+    _read_as_written(path)  # For its account of any fault in the file.
     try:
         names = runpy.run_path(str(path))
     except (NameError, AttributeError) as error:

@@ -4,6 +4,7 @@ import gc
 from collections.abc import Sequence
 from pathlib import Path
 
+from mmtocnn.engine.checkpoint_hook import saved_steps
 from mmtocnn.engine.checkpoints import Checkpoint
 from mmtocnn.errors import MissingData
 from mmtocnn.experiments.run_folder import WORK_DIRS, RunFolder, find_finished, mismatch
@@ -45,7 +46,7 @@ def _pending_stages(stage: Stage, root: Path) -> tuple[list[Stage], Checkpoint |
         if finished := find_finished(step, [root, WORK_DIRS]):
             break
         pending.insert(0, step)
-        if RunFolder(_folder_for(step, root)).steps():
+        if saved_steps(_folder_for(step, root)):
             break  # It has begun, and needs the stages before it no more.
     return pending, finished
 
@@ -66,7 +67,7 @@ def train_stages(stage: Stage, root: Path) -> Path:
         if folder != usual and (earlier := RunFolder(usual).latest()):
             print(f"{usual} is left as it is: it has {mismatch(earlier, step)}.")
         print(f"Stage {step.number} trains in {folder}", flush=True)
-        final = train(step, folder, resume=True)
+        final = train(step, folder, resume="auto")
         gc.collect()  # A runner refers to itself, and holds a model and its optimiser.
     return final
 

@@ -73,7 +73,7 @@ class View:
         return np.asarray(sheet)
 
 
-def look(
+def compare_with_withheld(
     image: Path,
     stage: Stage,
     checkpoint: Path,

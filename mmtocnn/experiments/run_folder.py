@@ -9,13 +9,20 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from mmengine.logging import print_log
 
+from mmtocnn.engine.checkpoint_hook import FINAL, saved_steps
 from mmtocnn.engine.checkpoints import Checkpoint
+from mmtocnn.engine.settings import Settings, differences
 from mmtocnn.errors import InputError
 from mmtocnn.experiments.stages import Stage
-from mmtocnn.files import partial_files
 
 WORK_DIRS = Path("work_dirs")
-_FINAL = "final.pth"
+_TUNING_GAINED = (
+    "default_hooks.distill",
+    "model.norm_eval",
+    "model.type",
+    "param_scheduler.0.",
+    "train_dataloader.dataset.level",
+)
 
 
 @dataclass(frozen=True)
@@ -27,22 +34,14 @@ class RunFolder:
     @property
     def final(self) -> Path:
         """The finished weights and their threshold."""
-        return self.path / _FINAL
-
-    def step(self, number: int) -> Path:
-        """The state after that many steps."""
-        return self.path / f"iter_{number}.pth"
-
-    def steps(self) -> list[Path]:
-        """The checkpoints to resume from, oldest first."""
-        numbers = (path.stem.removeprefix("iter_") for path in self.path.glob("iter_*.pth"))
-        return [self.step(n) for n in sorted(int(n) for n in numbers if n.isdecimal())]
+        return self.path / FINAL
 
     def latest(self) -> Checkpoint | None:
         """The final checkpoint, or else the newest that can be read."""
         if self.final.exists():
             return Checkpoint.read(self.final)
-        steps = self.steps()
+        # A stock CheckpointHook may have been given another folder or other names.
+        steps = saved_steps(self.path) or self._noted_last()
         for path in reversed(steps[1:]):
             try:
                 return Checkpoint.read(path)
@@ -50,16 +49,14 @@ class RunFolder:
                 print_log(f"{path} cannot be read, so the one before is used.", "current")
         return Checkpoint.read(steps[0]) if steps else None
 
+    def _noted_last(self) -> list[Path]:
+        note = self.path / "last_checkpoint"
+        return [path for path in [Path(note.read_text())] if path.exists()] if note.exists() else []
+
     def beside(self) -> list["RunFolder"]:
         """The folders that ``fit`` made for other runs under this name."""
         paths = self.path.parent.glob(f"{glob.escape(self.path.name)}-{'[0-9a-f]' * 6}")
         return [RunFolder(path) for path in sorted(paths)]
-
-    def prune(self, keep: int) -> None:
-        """Delete all but the newest ``keep`` steps, and whatever a kill left half written."""
-        steps = self.steps()
-        for path in [*steps[: max(0, len(steps) - keep)], *partial_files(self.path)]:
-            path.unlink()
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -76,23 +73,38 @@ class RunFolder:
 
 def mismatch(checkpoint: Checkpoint, stage: Stage) -> str | None:
     """Why the checkpoint is not this stage's own, in words, or None if it is."""
-    found, expected = checkpoint.meta.get("settings", {}), stage.settings
-    if names := [name for name in {**expected, **found} if found.get(name) != expected.get(name)]:
-        shown = [f"{n} is {found.get(n)!r} there and {expected.get(n)!r} here" for n in names[:3]]
-        more = f"; and {len(names) - 3} more" if len(names) > 3 else ""
-        return f"other settings ({'; '.join(shown)}{more})"
+    if other := differences(_upgraded(checkpoint.meta, stage.settings), stage.settings):
+        return f"other settings ({other})"
     # Only a finished run is held to its labels: mending one must not cost an unfinished run.
-    if checkpoint.path.name == _FINAL:
+    if checkpoint.path.name == FINAL:
         for step in stage.chain:
             if step.inputs_digest not in (None, checkpoint.meta["inputs"].get(step.number)):
                 return f"labels, or a load_from file, that have changed since (stage {step.number})"
     return None
 
 
+def _upgraded(meta: dict, expected: Settings) -> Settings:
+    """A checkpoint's settings. A tuning run of 0.1.0 adopts what its base config has gained."""
+    stored = meta.get("settings", {})
+    if "cfg" in meta or "load_from" not in stored:
+        return stored
+    kept = {name: v for name, v in stored.items() if not name.startswith(_TUNING_GAINED)}
+    return kept | {name: v for name, v in expected.items() if name.startswith(_TUNING_GAINED)}
+
+
+def require_own(checkpoint: Checkpoint, stage: Stage) -> None:
+    """Stop unless this stage's config made the checkpoint."""
+    if why := mismatch(checkpoint, stage):
+        raise InputError(
+            f"{checkpoint.path}: was trained with {why}. Give another --work-dir; to start from "
+            "its weights, add --cfg-options load_from=CHECKPOINT."
+        )
+
+
 def refuse_superseded(checkpoint: Checkpoint, stage: Stage) -> None:
     """Stop if the config has changed since this run, and ``fit`` has finished a later one."""
     path = checkpoint.path
-    if path.name != _FINAL:
+    if path.name != FINAL:
         return
     finals = (folder.final for folder in RunFolder(path.parent).beside() if folder.final.exists())
     newest = max((path, *finals), key=lambda final: final.stat().st_mtime_ns)
@@ -105,7 +117,7 @@ def refuse_superseded(checkpoint: Checkpoint, stage: Stage) -> None:
 
 def find_finished(stage: Stage, roots: Iterable[Path]) -> Checkpoint | None:
     """A finished run of this stage in any folder directly under ``roots``, whatever its name."""
-    paths = [path for root in roots for path in sorted(root.glob(f"*/{_FINAL}"))]
+    paths = [path for root in roots for path in sorted(root.glob(f"*/{FINAL}"))]
     paths.sort(key=lambda path: path.parent.name != stage.name)
     if stage.cfg.get("work_dir"):
         paths.insert(0, RunFolder(Path(stage.cfg.work_dir)).final)
@@ -114,16 +126,15 @@ def find_finished(stage: Stage, roots: Iterable[Path]) -> Checkpoint | None:
 
 def find_stage1(later: Checkpoint) -> Checkpoint | None:
     """The finished stage 1 that a checkpoint came from, beside its folder or in ``work_dirs``."""
+    roots = (later.path.resolve().parent.parent, WORK_DIRS)
+    digest = later.meta.get("inputs", {}).get(1)
     settings = later.meta.get("settings", {})
     while settings and settings["stage"] != 1:
         earlier = (name for name in settings if name.startswith("previous."))
         settings = {name.removeprefix("previous."): settings[name] for name in earlier}
-    roots = later.path.resolve().parent.parent, WORK_DIRS
-    for found in _readable(path for root in roots for path in sorted(root.glob(f"*/{_FINAL}"))):
-        meta = found.meta
-        if meta.get("settings") == settings and meta["inputs"].get(1) == later.meta["inputs"].get(
-            1
-        ):
+    for found in _readable(path for root in roots for path in sorted(root.glob(f"*/{FINAL}"))):
+        same = found.meta and not differences(found.meta["settings"], settings)
+        if same and found.meta["inputs"].get(1) == digest:
             return found
     return None
 

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from mmtocnn.compat.configs import explaining_typos, find_config
+from mmtocnn.engine.settings import threshold_settings
 from mmtocnn.errors import InputError
 from mmtocnn.evaluation.bootstrap import tallies
 from mmtocnn.evaluation.comparison import Comparison
@@ -114,8 +115,8 @@ def _runs(name: str, scores: Sequence[dict]) -> Runs:
 def _scored(stage: Stage, final: Path, use: str) -> dict:
     """A run's tallies, which are kept beside its weights under all that they depend on."""
     cfg, labels = stage.cfg.to_dict(), stage.build_dataset(use).digest
-    facts = [labels, cfg[f"{use}_dataloader"], cfg[f"{use}_evaluator"], stage.threshold_settings]
-    facts += [stage.build_dataset("val").digest, final.stat().st_mtime_ns]
+    facts = [labels, cfg[f"{use}_dataloader"], cfg[f"{use}_evaluator"], final.stat().st_mtime_ns]
+    facts += [threshold_settings(stage.cfg), stage.build_dataset("val").digest]
     key = hashlib.sha256(json.dumps(facts, sort_keys=True, default=str).encode()).hexdigest()
     kept = final.with_name(f"{use}-{key[:12]}.json")
     detections = kept.with_suffix(".jsonl")

@@ -5,11 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import mmtocnn.plugin  # noqa: F401  First: it prepares mmcv.
+
+# isort: split
 from mmengine.dist import is_main_process
 
 from mmtocnn.compat.configs import SHIPPED, read_config
 from mmtocnn.engine.metric import TextMetric
-from mmtocnn.engine.runner import StageRunner
+from mmtocnn.engine.threshold_hook import text_metrics
 from mmtocnn.errors import InputError
 from mmtocnn.evaluation import (
     draw_matches,
@@ -23,7 +26,7 @@ from mmtocnn.evaluation.curve import UNCHOSEN
 from mmtocnn.evaluation.curve_file import CURVE_SUFFIXES
 from mmtocnn.evaluation.report import REPORT_SUFFIXES
 from mmtocnn.experiments.stages import Stage
-from mmtocnn.experiments.train import default_work_dir
+from mmtocnn.experiments.train import build_runner
 from mmtocnn.files import replacing
 from mmtocnn.formats.record import Record
 from mmtocnn.formats.results import RESULT_SUFFIXES, write_results
@@ -82,19 +85,13 @@ def score_checkpoint(
     Returns:
         In the first process each text metric, and its threshold.
     """
-    runner = StageRunner.from_stage(stage, work_dir or default_work_dir(stage), launcher)
-    runner.load_for_testing(checkpoint)
-    evaluator = runner.val_evaluator if on_validation else runner.test_evaluator
-    metrics = [metric for metric in evaluator.metrics if isinstance(metric, TextMetric)]
+    runner = build_runner(stage, work_dir, load_from=checkpoint, launcher=launcher)
+    metrics = text_metrics(runner.val_evaluator if on_validation else runner.test_evaluator)
     given = any(metric.threshold is not None for metric in metrics)
-    if on_validation:
-        runner.validate()
-    else:
-        runner.test()
+    results = runner.val() if on_validation else runner.test()
     scored = []
     for metric in metrics if is_main_process() else ():
-        threshold = metric.threshold if given else runner.threshold
-        assert threshold is not None
+        threshold = results[f"{metric.prefix}/threshold"]
         part = "validation" if on_validation else "test"
         origin = "as given" if given else "chosen on validation data"
         if not given and threshold == UNCHOSEN:

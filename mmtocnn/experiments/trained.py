@@ -13,7 +13,6 @@ from mmengine.device import get_device
 from mmengine.structures import InstanceData
 
 from mmtocnn.compat.configs import explaining_typos
-from mmtocnn.compat.runner import ignore_stack_warnings
 from mmtocnn.engine.checkpoints import Checkpoint
 from mmtocnn.engine.metric import text_of
 from mmtocnn.errors import InputError
@@ -43,7 +42,6 @@ class TrainedModel:
     """
 
     def __init__(self, stage: Stage, checkpoint: Checkpoint) -> None:
-        ignore_stack_warnings()
         self.detector = stage.build_model()
         checkpoint.load_into(self.detector)
         self.detector.to(get_device()).eval()
@@ -63,7 +61,7 @@ class TrainedModel:
             return self.detector.find(picture, level, side)
 
     def instances(self, picture: Picture, side: int | None = None) -> InstanceData:
-        """What one look finds of every class, in the picture's pixels."""
+        """What one forward pass finds of every class, in the picture's pixels."""
         scaled = rescale_size(picture.size, (side, side) if side else self._test_scale(picture))
         width, height = (max(1, length) for length in scaled)
         factors = width / picture.size[0], height / picture.size[1]

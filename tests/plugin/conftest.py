@@ -18,6 +18,7 @@ from mmtocnn.cli import test as test_tool
 from mmtocnn.cli import train as train_tool
 from mmtocnn.cli.main import main, run_tool
 from mmtocnn.compat.configs import find_config, read_config
+from mmtocnn.engine import StageLoop
 from mmtocnn.scenes import write_scenes
 
 EXPERIMENT = """
@@ -85,6 +86,24 @@ def command(capsys):
         return printed
 
     return run
+
+
+@pytest.fixture
+def stop_before(monkeypatch):
+    """Press Ctrl-C, once, when that step is about to begin."""
+
+    def stop_before(step):
+        run_iter = StageLoop.run_iter
+
+        def stopping(self, data):
+            if self.iter + 1 == step:
+                monkeypatch.setattr(StageLoop, "run_iter", run_iter)
+                raise KeyboardInterrupt
+            run_iter(self, data)
+
+        monkeypatch.setattr(StageLoop, "run_iter", stopping)
+
+    return stop_before
 
 
 @pytest.fixture

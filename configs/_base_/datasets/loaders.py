@@ -1,10 +1,13 @@
 """Faster R-CNN's input: one image a step, short side 600, long side at most 1000.
 
-A data set's file adds the labels and the protocols.
+A data set's file adds the labels and the protocols. On a GPU, "auto" is a worker for each spare
+core, pinned memory, and four validation images at a time; on a CPU it is none of those.
 """
 
 train_dataloader = dict(
     batch_size=1,
+    num_workers="auto",
+    pin_memory="auto",
     sampler=dict(type="ResumableSampler"),
     dataset=dict(
         type="TextDataset",
@@ -13,7 +16,9 @@ train_dataloader = dict(
     ),
 )
 val_dataloader = dict(
-    batch_size=1,
+    batch_size="auto",
+    num_workers="auto",
+    batch_sampler=dict(type="SameSizeBatchSampler"),
     sampler=dict(type="DefaultSampler", shuffle=False, round_up=False),
     dataset=dict(
         type="TextDataset",

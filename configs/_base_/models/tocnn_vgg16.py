@@ -11,6 +11,7 @@ model = dict(
         std=[58.395, 57.12, 57.375],
         bgr_to_rgb=True,
         pad_size_divisor=32,
+        non_blocking=True,
     ),
     backbone=dict(
         type="DualVGG", pretrained="timm/vgg16.tv_in1k", frozen_branches=[], frozen_blocks=0

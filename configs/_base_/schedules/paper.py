@@ -6,6 +6,7 @@ test_cfg = dict(type="TestLoop")
 
 optim_wrapper = dict(
     type="OptimWrapper",
+    constructor="AutoAmpConstructor",  # AmpOptimWrapper where the model runs in fp16.
     optimizer=dict(type="SGD", lr=1e-3, momentum=0.9, weight_decay=5e-4, fused=True),
 )
 param_scheduler = [dict(type="MultiStepLR", by_epoch=False, milestones=[100_000], gamma=0.1)]

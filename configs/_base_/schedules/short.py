@@ -5,7 +5,9 @@ val_cfg = dict(type="ValLoop")
 test_cfg = dict(type="TestLoop")
 
 optim_wrapper = dict(
-    type="OptimWrapper", optimizer=dict(type="AdamW", lr=1e-4, weight_decay=0.05, fused=True)
+    type="OptimWrapper",
+    constructor="AutoAmpConstructor",  # AmpOptimWrapper where the model runs in fp16.
+    optimizer=dict(type="AdamW", lr=1e-4, weight_decay=0.05, fused=True),
 )
 param_scheduler = [
     dict(type="LinearLR", by_epoch=False, start_factor=0.02, end=100),

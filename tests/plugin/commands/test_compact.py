@@ -9,6 +9,7 @@ import torch
 
 from mmtocnn import InputError, TextDetector, load_model
 from mmtocnn.cli.main import main
+from mmtocnn.engine.checkpoints import Checkpoint
 from mmtocnn.experiments.train import read_stage
 from mmtocnn.images import load_image
 from mmtocnn.inference.runtime import ExportedModel
@@ -94,27 +95,19 @@ def test_an_export_gives_pytorchs_maps_at_other_sizes(tmp_path, pages):
         np.testing.assert_allclose(exported.network(image), expected, atol=2e-3)
 
 
-def test_a_checkpoint_from_a_neck_without_blocks_gives_the_maps_that_it_gave(tmp_path):
-    path = tmp_path / "shallow.py"
-    base = '_base_ = "mmtocnn::tocnn_compact_finetune.py"'
-    path.write_text(f"{base}\nmodel = dict(neck=dict(dilations=None))")
-    shallow = read_stage(path).build_model().eval()
-    torch.save(shallow.state_dict(), tmp_path / "a.pth")
-    deeper = load_model("tocnn_compact_finetune.py", tmp_path / "a.pth").detector
-    assert len(deeper.state_dict()) > len(shallow.state_dict())
-    image = torch.randn(1, 3, 64, 96)
-    assert torch.equal(deeper(image), shallow(image))
-
-    some = {name: v for name, v in deeper.state_dict().items() if "neck.blocks.0." not in name}
-    torch.save(some, tmp_path / "b.pth")
-    with pytest.raises(InputError, match="is missing"):
-        load_model("tocnn_compact_finetune.py", tmp_path / "b.pth")
+def test_a_file_without_the_necks_blocks_is_refused_and_they_are_named(tmp_path):
+    whole = load_model(*SHIPPED.split()).detector.state_dict()
+    torch.save({n: v for n, v in whole.items() if "neck.blocks." not in n}, tmp_path / "a.pth")
+    with pytest.raises(InputError, match=r"Missing: neck\.blocks\.0\.0\."):
+        load_model("tocnn_compact_finetune.py", tmp_path / "a.pth")
 
 
-def test_weights_without_a_gate_give_the_same_maps_with_one():
-    summed = load_model(*SHIPPED.split()).detector
-    gated = load_model("remedy_gate_on_shipped.py", SHIPPED.split()[1]).detector
-    assert len(gated.state_dict()) > len(summed.state_dict())
+def test_weights_without_a_gate_start_a_gated_run_only_if_it_says_so():
+    stage, shipped = read_stage("remedy_gate_on_shipped.py"), Checkpoint.read(SHIPPED.split()[1])
+    gated, summed = stage.build_model().eval(), load_model(*SHIPPED.split()).detector
+    with pytest.raises(InputError, match=r"new_weights.\nMissing: neck\.joins\.0\.gate\.weight"):
+        shipped.load_into(gated)
+    shipped.load_into(gated, new=stage.cfg.new_weights)
     image = torch.randn(1, 3, 64, 96)
     assert torch.equal(gated(image), summed(image))
 

@@ -9,6 +9,8 @@ from mmtocnn.engine import metric
 from mmtocnn.experiments.test import other_test_set
 
 TEST = "test shop.py work_dirs/shop/final.pth --work-dir out"
+# Six steps of training may leave every score under the model's own cut.
+UNCUT = "model.test_cfg.rcnn.score_thr=0"
 
 
 def scores():
@@ -52,7 +54,7 @@ def test_other_test_settings_get_a_new_threshold_from_validation_data(
 
 @pytest.mark.parametrize("suffix", ["jsonl", "zip"])
 def test_written_detections_score_as_the_test_did(fitted_project, command, suffix):
-    command(f"{TEST} --threshold 0.05 --out found.{suffix}")
+    command(f"{TEST} --threshold 0 --out found.{suffix} --cfg-options {UNCUT}")
     again = json.loads(command(f"score test/labels.json found.{suffix} --protocol upright --json"))
     assert again["detections"] == scores()["upright"]["detections"] > 0
     assert again["labels"] == scores()["upright"]["labels"] > 0

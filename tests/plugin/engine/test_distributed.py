@@ -27,7 +27,8 @@ class FirstSampler(RandomSampler):
 @HOOKS.register_module(force=True)
 class SaveEachProcess(Hook):
     def after_train(self, runner):
-        torch.save(runner.detector.state_dict(), f"{runner.work_dir}/rank{runner.rank}.pt")
+        model = getattr(runner.model, "module", runner.model)
+        torch.save(model.state_dict(), f"{runner.work_dir}/rank{runner.rank}.pt")
 """
 CONFIG = """
 _base_ = "shop.py"
@@ -112,7 +113,8 @@ def test_two_processes_match_one_with_twice_the_batch(
 
 
 def test_two_processes_count_each_test_image_once(fitted_project, command, gpus):
-    flags = "--threshold 0.05 --cfg-options model.precision=fp32 --work-dir"
+    flags = "--threshold 0 --cfg-options model.precision=fp32 model.test_cfg.rcnn.score_thr=0"
+    flags += " --work-dir"
     checkpoint = "work_dirs/shop/final.pth"
     command(f"test shop.py {checkpoint} {flags} one")
     launch(TOOLS / "dist_test.sh", "shop.py", checkpoint, 2, *flags.split(), "two", gpus=gpus)

@@ -126,7 +126,7 @@ def test_a_weight_that_does_not_carry_over_stops_the_run(fitted_project, command
     content = torch.load(path)
     del content["state_dict"][lost]
     torch.save(content, path)
-    assert f"{lost} is missing" in command(f"train shop.py --work-dir new {flag}", status=1)
+    assert f"Missing: {lost}" in command(f"train shop.py --work-dir new {flag}", status=1)
 
 
 def test_load_from_takes_the_place_of_the_stage_before(fitted_project, command, weights):
@@ -195,6 +195,7 @@ def test_fit_finds_a_missing_test_set_before_it_trains(new_project, command):
         ("model = dict()", "stage is None"),
         ('_base_ = "shop.py"\nmodel = dict(neck=dict(channels=3))', "keyword argument 'channels'"),
         ('_base_ = "shop.py"\nmodel = dict(neck=dict(type="Hourglas"))', "Hourglas is not in"),
+        ('_base_ = "shop.py"\nmodel = dict(neck=dict(num_outs=5))', "the RPN has 1 strides"),
     ],
 )
 def test_a_broken_config_gets_a_message(new_project, command, text, message):
