@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from mmdet.registry import METRICS
 from mmengine.evaluator import BaseMetric
 
@@ -60,7 +59,7 @@ class TextMetric(BaseMetric):
         self.protocols = list(protocols)
         self.choose_threshold, self.threshold = choose_threshold, threshold
         self.labels: list[Record] = []
-        self.detections: list[Record] = []
+        self.detections: list[FoundText] = []
 
     def process(self, data_batch: Any, data_samples: Sequence[dict]) -> None:
         """Keep each image's labels and its detections of text."""
@@ -69,20 +68,9 @@ class TextMetric(BaseMetric):
             found = (
                 sample["pred_text"] if "pred_text" in sample else text_of(sample["pred_instances"])
             )
-            polygons, scores = found.polygons, found.scores
-            detections = Record(
-                name=label.name,
-                polygons=polygons,
-                dont_care=np.zeros(len(polygons), dtype=bool),
-                texts=[""] * len(polygons),
-                scores=scores,
-                path=label.path,
-                size=label.size,
-                orientation=label.orientation,
-            )
-            self.results.append((label, detections))
+            self.results.append((label, found))
 
-    def compute_metrics(self, results: list[tuple[Record, Record]]) -> dict[str, float]:
+    def compute_metrics(self, results: list[tuple[Record, FoundText]]) -> dict[str, float]:
         """The threshold, and ``PROTOCOL/precision``, ``/recall`` and ``/hmean``."""
         self.labels = [label for label, _ in results]
         self.detections = [detections for _, detections in results]

@@ -10,6 +10,10 @@ from mmtocnn.errors import InputError
 from mmtocnn.evaluation.protocols import find_protocol
 from mmtocnn.formats.record import Record
 from mmtocnn.geometry.shapes import Shapes, gather_shapes
+from mmtocnn.structures import FoundText
+
+Detections = FoundText | Record
+"""What is scored for one image: a prediction, or a second set of labels."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +39,15 @@ class Comparison:
     Its arrays run over the whole set, image after image, in file order.
     """
 
-    def __init__(self, labels: Sequence[Record], results: Sequence[Record], protocol: str) -> None:
+    def __init__(
+        self, labels: Sequence[Record], results: Sequence[Detections], protocol: str
+    ) -> None:
         if len(labels) != len(results):
             raise ValueError(f"{len(labels)} images have labels, but {len(results)} have results")
         self.labels, self.results = labels, results
         self.protocol = find_protocol(protocol)
-        self.label_shapes, self.detection_shapes = _shapes(labels), _shapes(results)
+        self.label_shapes = self._shapes([label.polygons for label in labels])
+        self.detection_shapes = self._shapes([result.polygons for result in results])
         self._overlaps = self.protocol.measure(self.label_shapes, self.detection_shapes)
         self._scores: NDArray[np.float64] | None = None
 
@@ -56,7 +63,9 @@ class Comparison:
     def scores(self) -> NDArray[np.float64]:
         """(D,) confidences. Results without any are an error, but only once these are needed."""
         if self._scores is None:
-            self._scores = np.concatenate([np.empty(0), *map(_confidences, self.results)])
+            self._scores = np.concatenate(
+                [np.empty(0), *map(_confidences, self.labels, self.results)]
+            )
         return self._scores
 
     def at(self, threshold: float | None) -> Outcome:
@@ -69,24 +78,22 @@ class Comparison:
         label_credit[matches.labels] = detection_credit[matches.detections] = matches.credit
         return Outcome(label_credit, detection_credit, counted, kept & self._ignored)
 
-
-def _shapes(records: Sequence[Record]) -> Shapes:
-    polygons = [record.polygons for record in records]
-    if polygons and not np.isfinite(np.concatenate(polygons, axis=None)).all():
-        name = next(record.name for record in records if not np.isfinite(record.polygons).all())
-        raise InputError(
-            f"{name}: a coordinate is not a finite number. If a model made it, its training "
-            "has diverged."
-        )
-    return gather_shapes(polygons)
+    def _shapes(self, polygons: list[NDArray[np.float64]]) -> Shapes:
+        if polygons and not np.isfinite(np.concatenate(polygons, axis=None)).all():
+            index = next(n for n, points in enumerate(polygons) if not np.isfinite(points).all())
+            raise InputError(
+                f"{self.labels[index].name}: a coordinate is not a finite number. If a model made "
+                "it, its training has diverged."
+            )
+        return gather_shapes(polygons)
 
 
-def _confidences(result: Record) -> NDArray[np.float64]:
+def _confidences(label: Record, result: Detections) -> NDArray[np.float64]:
     if not len(result.polygons):
         return np.empty(0)
     if result.scores is None or not np.isfinite(result.scores).all():
         raise InputError(
-            f"{result.name}: a detection has no confidence, which a threshold or a curve needs. "
+            f"{label.name}: a detection has no confidence, which a threshold or a curve needs. "
             "Give each detection one, or score without them."
         )
     return result.scores

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from mmtocnn.evaluation.comparison import Comparison
+from mmtocnn.evaluation.comparison import Comparison, Detections
 from mmtocnn.evaluation.score import ratios
 from mmtocnn.formats.record import Record
 
@@ -28,7 +28,7 @@ class Curve:
 
 
 def precision_recall_curve(
-    labels: Sequence[Record], results: Sequence[Record], protocol: str
+    labels: Sequence[Record], results: Sequence[Detections], protocol: str
 ) -> Curve:
     """Score at each confidence among the results, or at up to 200 spread over them.
 
@@ -40,7 +40,7 @@ def precision_recall_curve(
     return Curve(thresholds, *np.reshape(points, (-1, 3)).T)
 
 
-def best_threshold(labels: Sequence[Record], results: Sequence[Record], protocol: str) -> float:
+def best_threshold(labels: Sequence[Record], results: Sequence[Detections], protocol: str) -> float:
     """The middle of the range of thresholds around the best F. Use it on validation data only.
 
     On a small set the peak itself is noise, and often lies beside a cliff. Without a single

@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from mmtocnn.errors import InputError
-from mmtocnn.evaluation.comparison import Comparison
+from mmtocnn.evaluation.comparison import Comparison, Detections
 from mmtocnn.evaluation.curve_file import SIGNATURE
 from mmtocnn.evaluation.score import describe_recall, summarize
 from mmtocnn.evaluation.verdicts import COLOURS, ImageVerdict, judge_images
@@ -30,7 +30,7 @@ PICTURE_SIDE = 960
 def write_report(
     path: str | Path,
     labels: Sequence[Record],
-    results: Sequence[Record],
+    results: Sequence[Detections],
     protocol: str,
     threshold: float | None = None,
     notes: Sequence[str] = (),

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mmtocnn.evaluation.comparison import Comparison, Outcome
+from mmtocnn.evaluation.comparison import Comparison, Detections, Outcome
 from mmtocnn.formats.record import Record
 
 
@@ -43,7 +43,7 @@ class Score:
 
 def evaluate(
     labels: Sequence[Record],
-    results: Sequence[Record],
+    results: Sequence[Detections],
     protocol: str,
     threshold: float | None = None,
 ) -> Score:

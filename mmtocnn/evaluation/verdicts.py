@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mmtocnn.errors import InputError
-from mmtocnn.evaluation.comparison import Comparison, Outcome
+from mmtocnn.evaluation.comparison import Comparison, Detections, Outcome
 from mmtocnn.formats.record import Record
 from mmtocnn.images import draw_polygons, load_image
 
@@ -34,7 +34,7 @@ class ImageVerdict:
     """One image. For each key of ``COLOURS``, a mask over its labels or over its detections."""
 
     label: Record
-    result: Record
+    result: Detections
     labels: dict[str, NDArray[np.bool_]]
     detections: dict[str, NDArray[np.bool_]]
 
@@ -48,7 +48,9 @@ class ImageVerdict:
             chosen = np.flatnonzero(self.labels[verdict])
             return Marks(self.label.polygons[chosen], [self.label.texts[i] for i in chosen])
         chosen, scores = np.flatnonzero(self.detections[verdict]), self.result.scores
-        captions = ["" if scores is None else f"{scores[i]:.2f}" for i in chosen]
+        captions = [
+            "" if scores is None or np.isnan(scores[i]) else f"{scores[i]:.2f}" for i in chosen
+        ]
         return Marks(self.result.polygons[chosen], captions)
 
 
@@ -74,7 +76,7 @@ def judge_images(comparison: Comparison, outcome: Outcome) -> list[ImageVerdict]
 
 
 def draw_matches(
-    label: Record, result: Record, protocol: str, threshold: float | None = None
+    label: Record, result: Detections, protocol: str, threshold: float | None = None
 ) -> NDArray[np.uint8]:
     """The label's image, (H, W, 3) RGB, with each polygon in the colour of its verdict."""
     if label.path is None:

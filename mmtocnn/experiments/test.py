@@ -1,7 +1,7 @@
 """Scoring a checkpoint, and writing what it found."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -28,8 +28,7 @@ from mmtocnn.evaluation.report import REPORT_SUFFIXES
 from mmtocnn.experiments.stages import Stage
 from mmtocnn.experiments.train import build_runner
 from mmtocnn.files import replacing
-from mmtocnn.formats.record import Record
-from mmtocnn.formats.results import RESULT_SUFFIXES, write_results
+from mmtocnn.formats.results import RESULT_SUFFIXES, Result, write_results
 from mmtocnn.images import save_image
 
 
@@ -109,7 +108,10 @@ def _write(metric: TextMetric, threshold: float, folder: Path, outputs: Outputs)
     summary = {"threshold": threshold, **{name: score.as_dict() for name, score in scores.items()}}
     with replacing(folder / "scores.json") as stream:
         stream.write(json.dumps(summary, indent=2).encode())
-    kept = [_at_least(threshold, record) for record in detections]
+    kept = [
+        Result.of(found[found.scores >= threshold], label.name, label.path, label.orientation)
+        for label, found in zip(labels, detections, strict=True)
+    ]
     for path in filter(None, (folder / "detections.jsonl", outputs.results)):
         write_results(path, kept)
     if outputs.curve:
@@ -124,15 +126,3 @@ def _write(metric: TextMetric, threshold: float, folder: Path, outputs: Outputs)
             flat_name = label.name.replace("/", "_").replace("\\", "_")
             save_image(outputs.pictures / f"{flat_name}.scored.jpg", picture)
     print("Wrote", ", ".join(str(path) for path in (folder, *vars(outputs).values()) if path))
-
-
-def _at_least(threshold: float, found: Record) -> Record:
-    assert found.scores is not None
-    kept = found.scores >= threshold
-    return replace(
-        found,
-        polygons=found.polygons[kept],
-        dont_care=found.dont_care[kept],
-        texts=[""] * int(kept.sum()),
-        scores=found.scores[kept],
-    )

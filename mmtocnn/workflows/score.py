@@ -5,20 +5,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from mmtocnn.errors import InputError
 from mmtocnn.evaluation import Score, evaluate, precision_recall_curve, write_curve, write_report
 from mmtocnn.formats.faults import Faults
 from mmtocnn.formats.image_finder import without_image_suffix
 from mmtocnn.formats.record import Record
 from mmtocnn.formats.results.json_files import coco_id
+from mmtocnn.formats.results.result import Result
 from mmtocnn.images import reorient
 
 
 def score_results(
     labels: Sequence[Record],
-    results: Sequence[Record],
+    results: Sequence[Result],
     protocol: str,
     threshold: float | None = None,
     curve: Path | None = None,
@@ -44,7 +43,7 @@ def describe_missing(count: int) -> list[str]:
     return [f"Images without results, scored as having no detections: {count}"] if count else []
 
 
-def pair_results(labels: Sequence[Record], results: Sequence[Record]) -> list[Record]:
+def pair_results(labels: Sequence[Record], results: Sequence[Result]) -> list[Result]:
     """One result per label, in the labels' order and pixels; an empty one where there is none.
 
     Raises:
@@ -56,7 +55,7 @@ def pair_results(labels: Sequence[Record], results: Sequence[Record]) -> list[Re
         loose[_file_stem(label.name)].append(index)
         loose[coco_id(label.name)].append(index)
 
-    found: dict[int, Record] = {}
+    found: dict[int, Result] = {}
     faults, strays = Faults(), []
     for result in results:
         name = result.name
@@ -67,41 +66,37 @@ def pair_results(labels: Sequence[Record], results: Sequence[Record]) -> list[Re
             strays.append(result)
         elif len(fits) > 1:
             faults.append(
-                f"{_place(result)}: {name} could be {labels[fits[0]].name} or "
+                f"{result.place}: {name} could be {labels[fits[0]].name} or "
                 f"{labels[fits[1]].name}. Name the image in full, in a .jsonl file."
             )
         elif fits[0] in found:
             faults.append(
-                f"{_place(result)}: image {name} already has results, in "
-                f"{_place(found[fits[0]])}. Keep one of the two."
+                f"{result.place}: image {name} already has results, in "
+                f"{found[fits[0]].place}. Keep one of the two."
             )
         else:
             found[fits[0]] = _oriented(result, labels[fits[0]])
     if strays:
         others = f", nor are those of {len(strays) - 1} more results" if len(strays) > 1 else ""
         raise InputError(
-            f"{_place(strays[0])}: image {strays[0].name} is not among the labels{others}. Check "
+            f"{strays[0].place}: image {strays[0].name} is not among the labels{others}. Check "
             f"that both are of the same split, and named alike: the labels have {labels[0].name}."
         )
     faults.raise_any()
-    nothing = np.empty((0, 4, 2)), np.empty(0, dtype=bool)
-    return [
-        found.get(index) or Record(label.name, *nothing, []) for index, label in enumerate(labels)
-    ]
+    return [found.get(index, Result(name=label.name)) for index, label in enumerate(labels)]
 
 
 def _file_stem(name: str) -> str:
     return without_image_suffix(name.replace("\\", "/").rpartition("/")[2]).casefold()
 
 
-def _place(result: Record) -> str:
-    return result.origin.file if result.origin else result.name
-
-
-def _oriented(result: Record, label: Record) -> Record:
-    """Only results that name their image say which pixels they are for; the rest go as they are."""
-    if result.path is None:
+def _oriented(result: Result, label: Record) -> Result:
+    """Results that do not say which pixels they are for go as they are."""
+    path, source = label.path or result.path, result.orientation
+    if path is None or source is None:
         return result
-    path = label.path or result.path
-    polygons = reorient(result.polygons, path, result.orientation, label.orientation)
-    return replace(result, polygons=polygons, orientation=label.orientation)
+    polygons, outlines = (
+        reorient(points, path, source, label.orientation)
+        for points in (result.polygons, result.outlines)
+    )
+    return replace(result, polygons=polygons, outlines=outlines, orientation=label.orientation)

@@ -221,14 +221,14 @@ def test_a_dense_page_needs_less_memory_than_a_byte_per_pair(record, protocol):
 
 def test_a_threshold_without_confidences_is_an_error(record):
     with pytest.raises(InputError, match="img_7: a detection has no confidence"):
-        evaluate([record()], [record(span(0, 9), name="img_7")], "upright", 0.5)
+        evaluate([record(name="img_7")], [record(span(0, 9))], "upright", 0.5)
 
 
 def test_a_coordinate_that_is_no_number_is_an_error(record):
-    result = record(span(0, 9), name="img_7")
+    result = record(span(0, 9))
     result.polygons[0, 0, 0] = np.nan
     with pytest.raises(InputError, match="img_7: a coordinate is not a finite number"):
-        evaluate([record()], [result], "upright")
+        evaluate([record(name="img_7")], [result], "upright")
 
 
 def test_an_unknown_protocol_lists_the_known(record):

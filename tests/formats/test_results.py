@@ -9,8 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mmtocnn.errors import InputError
-from mmtocnn.formats.record import Record
-from mmtocnn.formats.results import read_results, write_results
+from mmtocnn.formats.results import Result, read_results, write_results
 
 BOX = [[10, 20], [50, 20], [50, 40], [10, 40]]
 QUAD = "10,20,50,20,50,40,10,40"
@@ -19,9 +18,8 @@ TURNED = [[40, 10], [40, 50], [20, 50], [20, 10]]  # BOX, a quarter turn clockwi
 
 def result(name, polygons, scores=None, **fields):
     polygons = np.array(polygons, float).reshape(-1, 4, 2)
-    scores = None if scores is None else np.array(scores, float)
-    count = len(polygons)
-    return Record(name, polygons, np.zeros(count, bool), [""] * count, scores, **fields)
+    scores = np.array(scores or [None] * len(polygons), float)
+    return Result(polygons, scores, name=name, **fields)
 
 
 @pytest.fixture
@@ -55,7 +53,7 @@ def read_text(tmp_path):
 def test_each_layout_of_a_line_gives_the_same_box(read_text, line, score):
     found = read_text(line)
     assert (found.name, found.polygons.tolist()) == ("img_1", [BOX])
-    assert (found.scores if score is None else found.scores[0]) == score
+    np.testing.assert_equal(found.scores, [score or np.nan])
 
 
 @pytest.mark.parametrize(
@@ -74,7 +72,8 @@ def test_a_box_at_the_origin_is_not_taken_for_a_td500_line(read_text, line):
 def test_a_transcription_that_is_a_number_is_no_confidence_or_corner(read_text):
     texts = ["shop", "open", "now", "24 7", "2015", "5,50"]
     found = read_text("\n".join(f"{QUAD},{text}" for text in texts))
-    assert (found.polygons.tolist(), found.scores) == ([BOX] * 6, None)
+    assert found.polygons.tolist() == [BOX] * 6
+    assert np.isnan(found.scores).all()
 
 
 def test_curved_polygons_may_differ_in_length(read_text):

@@ -9,8 +9,11 @@ from mmtocnn.formats.faults import Faults
 from mmtocnn.formats.label_files import label_files
 from mmtocnn.formats.record import Record
 from mmtocnn.formats.results import json_files, text_files
+from mmtocnn.formats.results.result import Result
 
-_ENCODERS: dict[str, Callable[[Sequence[Record]], bytes]] = {
+__all__ = ["RESULT_SUFFIXES", "Result", "read_results", "write_results"]
+
+_ENCODERS: dict[str, Callable[[Sequence[Result]], bytes]] = {
     ".jsonl": json_files.encode_lines,
     ".zip": text_files.encode_submission,
     ".json": json_files.encode_coco,
@@ -18,7 +21,7 @@ _ENCODERS: dict[str, Callable[[Sequence[Record]], bytes]] = {
 RESULT_SUFFIXES = tuple(_ENCODERS)
 
 
-def write_results(path: Path | str, results: Sequence[Record]) -> None:
+def write_results(path: Path | str, results: Sequence[Result | Record]) -> None:
     """Write results in the format that the extension names.
 
     ``.jsonl`` loses nothing. ``.zip`` is an ICDAR 2015 submission: whole pixels, no confidences.
@@ -30,12 +33,14 @@ def write_results(path: Path | str, results: Sequence[Record]) -> None:
             f"{path}: results cannot be written in this format. End the name with one of "
             f"{', '.join(RESULT_SUFFIXES)}."
         )
-    content = _ENCODERS[path.suffix.lower()](results)
+    content = _ENCODERS[path.suffix.lower()](
+        [Result.from_labels(r) if isinstance(r, Record) else r for r in results]
+    )
     with replacing(path) as stream:
         stream.write(content)
 
 
-def read_results(path: Path | str, angles: bool = False) -> list[Record]:
+def read_results(path: Path | str, angles: bool = False) -> list[Result]:
     """Read what ``write_results`` writes, or a folder or zip of one text file per image.
 
     Args:

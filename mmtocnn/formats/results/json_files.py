@@ -3,15 +3,17 @@
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
+import numpy as np
+
 from mmtocnn.errors import InputError
 from mmtocnn.formats import corners
-from mmtocnn.formats.draft import Draft
 from mmtocnn.formats.faults import Faults
 from mmtocnn.formats.label_files import LabelFile
-from mmtocnn.formats.record import Origin, Record
+from mmtocnn.formats.results.result import Result
 from mmtocnn.images import Orientation
 
 _LINE = 'A line is {"name": "img_1", "polygons": [[[x, y], ...], ...], "scores": [...]}.'
@@ -24,7 +26,7 @@ def coco_id(name: str) -> int | None:
     return int(found[0]) if found else None
 
 
-def encode_lines(results: Sequence[Record]) -> bytes:
+def encode_lines(results: Sequence[Result]) -> bytes:
     """One JSON object per image and line."""
     entries = (
         {
@@ -32,14 +34,14 @@ def encode_lines(results: Sequence[Record]) -> bytes:
             "path": None if result.path is None else str(result.path),
             "orientation": result.orientation,
             "polygons": result.polygons.tolist(),
-            "scores": None if result.scores is None else result.scores.tolist(),
+            "scores": None if np.isnan(result.scores).any() else result.scores.tolist(),
         }
         for result in results
     )
     return "".join(json.dumps(entry) + "\n" for entry in entries).encode()
 
 
-def encode_coco(results: Sequence[Record]) -> bytes:
+def encode_coco(results: Sequence[Result]) -> bytes:
     """One entry per detection, with the upright box around it."""
     entries, seen = [], set()
     for result in results:
@@ -50,15 +52,15 @@ def encode_coco(results: Sequence[Record]) -> bytes:
                 "of its own. Write the results as .jsonl or .zip."
             )
         seen.add(image_id)
-        scores = [1.0] * len(result.polygons) if result.scores is None else result.scores.tolist()
+        scores = np.nan_to_num(result.scores, nan=1).tolist()
         for (x1, y1, x2, y2), score in zip(result.boxes.tolist(), scores, strict=True):
             box = [x1, y1, x2 - x1, y2 - y1]
             entries.append({"image_id": image_id, "bbox": box, "score": score, "utf8_string": ""})
     return json.dumps(entries).encode() + b"\n"
 
 
-def read_lines(file: LabelFile, faults: Faults) -> list[Record]:
-    """Read ``encode_lines``'s format. A record gets a path only if its orientation is stated."""
+def read_lines(file: LabelFile, faults: Faults) -> list[Result]:
+    """Read ``encode_lines``'s format."""
     results = []
     for place, line in file.lines():
         with faults.at(file, place, _LINE):
@@ -66,40 +68,39 @@ def read_lines(file: LabelFile, faults: Faults) -> list[Record]:
                 entry = json.loads(line)
             except (json.JSONDecodeError, RecursionError):
                 raise ValueError("not valid JSON") from None
-            results.append(_record(entry, file, place))
+            results.append(_result(entry, file, place))
     return results
 
 
-def read_coco(file: LabelFile, faults: Faults) -> list[Record]:
-    """Read a list of boxes onto records named by ``image_id``."""
+def read_coco(file: LabelFile, faults: Faults) -> list[Result]:
+    """Read a list of boxes onto results named by ``image_id``."""
     entries = file.json()
     if not isinstance(entries, list):
         raise InputError(f"{file}: not a list of detections. {_ENTRY}")
-    drafts: dict[str, Draft] = {}
+    found: dict[str, list] = {}
     for number, entry in enumerate(entries, 1):
-        with faults.at(file, f"entry {number}", _ENTRY) as place:
+        with faults.at(file, f"entry {number}", _ENTRY):
             name = str(entry["image_id"]).removesuffix(".0")  # as a table of floats leaves it
-            if name not in drafts:
-                drafts[name] = Draft(Origin(str(file), name, "", []), None, "stored", None)
             score = corners.numbers([entry["score"]])[0] if "score" in entry else None
-            box = corners.from_xywh(entry["bbox"])
-            drafts[name].add_text(place, box, entry.get("utf8_string"), False, score=score)
-    return [draft.record(name) for name, draft in drafts.items()]
+            found.setdefault(name, []).append((corners.from_xywh(entry["bbox"]), score))
+    return [Result.from_corners(name, str(file), boxes) for name, boxes in found.items()]
 
 
-def _record(entry: dict[str, Any], file: LabelFile, place: str) -> Record:
+def _result(entry: dict[str, Any], file: LabelFile, place: str) -> Result:
     name, polygons = str(entry["name"]), entry["polygons"]
     scores = None if entry.get("scores") is None else corners.numbers(entry["scores"])
     if scores is not None and len(scores) != len(polygons):
         raise ValueError(f"{len(polygons)} polygons, but {len(scores)} scores")
-    orientation = entry.get("orientation", "stored")
-    if orientation not in get_args(Orientation):
+    orientation = entry.get("orientation")
+    if orientation not in (None, *get_args(Orientation)):
         raise ValueError(f"expected stored or displayed for orientation, found {orientation!r}")
-    path = Path(entry["path"]) if entry.get("path") and "orientation" in entry else None
-    draft = Draft(Origin(f"{file}, {place}", name, "", []), path, orientation, None)
+    detections = []
     for index, points in enumerate(polygons):
         if len(points) < 3 or any(len(point) != 2 for point in points):
             raise ValueError(f"polygon {index + 1} is not three or more points [x, y]")
         outline = corners.numbers(value for point in points for value in point)
-        draft.add_text(place, outline, score=scores[index] if scores else None)
-    return draft.record(name)
+        detections.append((outline, scores[index] if scores else None))
+    result = Result.from_corners(name, f"{file}, {place}", detections)
+    if not entry.get("path"):
+        return result
+    return replace(result, path=Path(entry["path"]), orientation=orientation)

@@ -12,10 +12,9 @@ from numpy.typing import NDArray
 
 from mmtocnn.errors import InputError
 from mmtocnn.formats import corners
-from mmtocnn.formats.draft import Draft
 from mmtocnn.formats.faults import Faults
 from mmtocnn.formats.label_files import LabelFile
-from mmtocnn.formats.record import Origin, Record
+from mmtocnn.formats.results.result import Result
 from mmtocnn.formats.writers.icdar2015 import competition_corners
 
 _PREFIX = re.compile(r"^(res|gt)_", re.IGNORECASE)
@@ -38,7 +37,7 @@ def encode_rows(polygons: NDArray) -> str:
     return "".join(",".join(map(str, row.flat)) + "\r\n" for row in competition_corners(polygons))
 
 
-def encode_submission(results: Sequence[Record]) -> bytes:
+def encode_submission(results: Sequence[Result]) -> bytes:
     """A zip as the ICDAR 2015 server takes it: whole pixels, clockwise, and nothing else."""
     files: dict[str, str] = {}
     for result in results:
@@ -56,14 +55,13 @@ def encode_submission(results: Sequence[Record]) -> bytes:
     return content.getvalue()
 
 
-def read(files: list[LabelFile], angles: bool, faults: Faults) -> list[Record]:
+def read(files: list[LabelFile], angles: bool, faults: Faults) -> list[Result]:
     """Read all files in the layout that most of their lines have, so a broken line stands out."""
     # Beside res_NAME.txt files, any other is a log, a readme or the labels.
     files = [file for file in files if file.path.name.lower().startswith("res_")] or files
-    drafts, lines = {}, []
+    found: dict[LabelFile, list] = {file: [] for file in files}
+    lines = []
     for file in files:
-        name = _PREFIX.sub("", file.path.stem)
-        drafts[file] = Draft(Origin(str(file), name, "", []), None, "stored", None)
         with faults.at(file):
             lines += [_split(file, place, text) for place, text in file.lines()]
     # A transcription may be a number, so only lines that end in words show where one starts.
@@ -76,9 +74,8 @@ def read(files: list[LabelFile], angles: bool, faults: Faults) -> list[Record]:
     for line in lines:
         with faults.at(line.file, line.place, _EXPECTED):
             values = _values(line, count, transcribed, curved=count >= 8 and not td500)
-            outline, score = _rectangle(values) if td500 else _outline(values, angles)
-            drafts[line.file].add_text(line.place, outline, score=score)
-    return [draft.record(draft.origin.image) for draft in drafts.values()]
+            found[line.file].append(_rectangle(values) if td500 else _outline(values, angles))
+    return [Result.from_corners(_PREFIX.sub("", f.path.stem), str(f), found[f]) for f in files]
 
 
 def _split(file: LabelFile, place: str, text: str) -> _Line:
