@@ -47,7 +47,7 @@ class Comparison:
         self.labels, self.results = labels, results
         self.protocol = find_protocol(protocol)
         self.label_shapes = self._shapes([label.polygons for label in labels])
-        self.detection_shapes = self._shapes([result.polygons for result in results])
+        self.detection_shapes = self._shapes(list(map(scored_polygons, results)))
         self._overlaps = self.protocol.measure(self.label_shapes, self.detection_shapes)
         self._scores: NDArray[np.float64] | None = None
 
@@ -86,6 +86,17 @@ class Comparison:
                 "it, its training has diverged."
             )
         return gather_shapes(polygons)
+
+
+def scored_polygons(result: Detections) -> NDArray[np.float64]:
+    """(N, K, 2) each detection's outline where that curves, and otherwise its polygon."""
+    polygons = result.polygons
+    if isinstance(result, Record) or result.outlines.shape == polygons.shape:
+        return polygons
+    if not (curved := result.curved).any():
+        return polygons
+    longer = np.pad(polygons, ((0, 0), (0, result.outlines.shape[1] - 4), (0, 0)), "edge")
+    return np.where(curved[:, None, None], result.outlines, longer)
 
 
 def _confidences(label: Record, result: Detections) -> NDArray[np.float64]:

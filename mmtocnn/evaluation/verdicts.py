@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mmtocnn.errors import InputError
-from mmtocnn.evaluation.comparison import Comparison, Detections, Outcome
+from mmtocnn.evaluation.comparison import Comparison, Detections, Outcome, scored_polygons
 from mmtocnn.formats.record import Record
 from mmtocnn.images import draw_polygons, load_image
 
@@ -51,7 +51,7 @@ class ImageVerdict:
         captions = [
             "" if scores is None or np.isnan(scores[i]) else f"{scores[i]:.2f}" for i in chosen
         ]
-        return Marks(self.result.polygons[chosen], captions)
+        return Marks(scored_polygons(self.result)[chosen], captions)
 
 
 def judge_images(comparison: Comparison, outcome: Outcome) -> list[ImageVerdict]:

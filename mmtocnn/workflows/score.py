@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
+from operator import eq
 from pathlib import Path
 
 from mmtocnn.errors import InputError
@@ -62,6 +64,7 @@ def pair_results(labels: Sequence[Record], results: Sequence[Result]) -> list[Re
         fits = exact.get(name) or loose.get(_file_stem(name)) or []
         if not fits and name.isdecimal():
             fits = loose.get(coco_id(name), [])
+        fits = _nearest(name, fits, labels)
         if not fits:
             strays.append(result)
         elif len(fits) > 1:
@@ -84,6 +87,17 @@ def pair_results(labels: Sequence[Record], results: Sequence[Result]) -> list[Re
         )
     faults.raise_any()
     return [found.get(index, Result(name=label.name)) for index, label in enumerate(labels)]
+
+
+def _nearest(name: str, fits: list[int], labels: Sequence[Record]) -> list[int]:
+    """Of the images with one file name, those that share the most of their last folders with it."""
+    if len(fits) < 2:
+        return fits
+    steps = name.casefold().split("/")[::-1]
+    others = (labels[index].name.casefold().split("/")[::-1] for index in fits)
+    shared = [len(list(takewhile(bool, map(eq, steps[1:], other[1:])))) for other in others]
+    most = max(shared)
+    return [index for index, count in zip(fits, shared, strict=True) if count == most]
 
 
 def _file_stem(name: str) -> str:

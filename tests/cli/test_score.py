@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from mmtocnn.cli.main import main
+from mmtocnn.formats.results.text_files import mark_displayed
 
 WORD, ELSEWHERE = "10,20,50,20,50,40,10,40", "70,20,90,20,90,40,70,40"
 ICDAR = Path(os.environ.get("MMTOCNN_DATA", "data")).absolute() / "label-samples" / "icdar2015"
@@ -19,7 +20,7 @@ def score(tmp_path, monkeypatch, capsys):
     def run(files, *options, labels="gt", results="out", protocol="icdar2015"):
         words = {f"gt/gt_img_{number}.txt": f"{WORD},shop" for number in (1, 2)}
         for name, content in {**words, **files}.items():
-            Path(name).parent.mkdir(exist_ok=True)
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_text(content)
         status = main(["score", str(labels), str(results), "--protocol", protocol, *options])
         printed = capsys.readouterr()
@@ -111,6 +112,32 @@ def test_results_for_the_displayed_image_meet_labels_for_the_stored(score, state
     line = {"name": "a", "path": "a.jpg", "polygons": [polygon], **stated}
     files = {"a.gt": "0 0 10 20 40 20 0", "a.jsonl": json.dumps(line)}
     assert score(files, "--json", labels="a.gt", results="a.jsonl")["hmean"] == 1
+
+
+def test_nested_result_files_marked_as_displayed_meet_labels_for_the_stored(score):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Path("set/jan").mkdir(parents=True)
+    Image.new("RGB", (100, 80)).save("set/jan/a.jpg", exif=exif)
+    files = {"set/jan/a.gt": "0 0 10 20 40 20 0", "set/feb/a.gt": "0 0 70 20 20 20 0"}
+    files |= {
+        "out/mail/jan/res_a.txt": "40,10,60,10,60,50,40,50",
+        "out/mail/feb/res_a.txt": ELSEWHERE,
+    }
+    assert score(files, "--json", labels="set")["matches"] == 1
+    mark_displayed(Path("out/mail/jan"))
+    assert score(files, "--json", labels="set")["hmean"] == 1
+
+
+def test_curved_text_is_scored_by_its_outline_and_not_its_hull(score):
+    # A U of three bars, 10 wide, in a square of 100. It covers 2,800 of the square's 10,000.
+    outer = [[0, 0], [0, 30], [0, 60], [0, 100], [100, 100], [100, 60], [100, 30], [100, 0]]
+    inner = [[90, 0], [90, 30], [90, 60], [90, 90], [10, 90], [10, 60], [10, 30], [10, 0]]
+    labels = ",".join(str(value) for point in outer + inner for value in point) + ",bent"
+    square = {"name": "a", "polygons": [[[0, 0], [100, 0], [100, 100], [0, 100]]]}
+    for line, matches in [(square, 0), ({**square, "outlines": [outer + inner]}, 1)]:
+        files = {"a.txt": labels, "a.jsonl": json.dumps(line)}
+        assert score(files, "--json", labels="a.txt", results="a.jsonl")["matches"] == matches
 
 
 @pytest.mark.skipif(not ICDAR.is_dir(), reason="needs ICDAR 2015's labels and PixelLink's results")

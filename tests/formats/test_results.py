@@ -1,6 +1,7 @@
 import json
 import math
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -44,6 +45,7 @@ def read_text(tmp_path):
         (QUAD + ',"open, 24 hours"', None),
         (QUAD + ",0.5,商店", 0.5),
         ("10,20,50,40", None),
+        ("x1;y1;x2;y2;score\n10;20;50;40;0,5", 0.5),
         ("10,20,50,40,0.5", 0.5),
         ('10 20 50 40 "shop"', None),
         ("3 0 10 20 40 20 0.000000", None),
@@ -89,9 +91,8 @@ def test_curved_polygons_may_differ_in_length(read_text):
         (f"{QUAD}\n10,20,50,40", "line 2: expected 8 numbers, found 4"),
         (f"{QUAD},0.9\n{QUAD}", "line 2: expected 9 numbers, found 8"),
         (f"{QUAD},a\n{QUAD},b\n{QUAD},5,30,c", "line 3: expected 8 numbers, found 10, then 'c'"),
-        (f"x1,y1,x2,y2\n{QUAD}", "line 1: expected 8 numbers, found 0, then 'x1'"),
-        ("10;20;50;40", "line 1: expected at least 4 numbers, found 0, then '10;20;50;40'"),
-        (f"{QUAD},nan", "line 1: expected a number .* found nan"),
+        (f"Monday's run\n{QUAD}", "line 1: expected 8 numbers, found 0, then .Monday"),
+        (f"{QUAD},1e99", "line 1: expected a number within"),
         ("10,20,50,20,50,40,10", "line 1: seven numbers must be"),
         ("100,200,50,40", "line 1: .* a box is not x,y,width,height"),
         ("10,20,50,40,-0.1", "line 1: .* give --angles"),
@@ -198,3 +199,26 @@ def test_every_format_round_trips(tmp_path_factory, suffix, images):
     for before, after in zip(written, read_results(path), strict=True):
         assert (after.name, after.polygons.tolist()) == (before.name, before.polygons.tolist())
         assert suffix == ".zip" or after.scores.tolist() == before.scores.tolist()
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "0 0.5 0.5 0.6 0.6"),
+        ("a.txt", "3 0.1 0.2 0.5 0.2 0.5 0.4 0.1 0.4 0.9"),
+        ("a.jsonl", '{"name": "a", "polygons": [[[0.1, 0.2], [0.5, 0.2], [0.5, 0.4]]]}'),
+    ],
+)
+def test_fractions_of_the_image_are_not_scored_as_pixels(tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(InputError, match="fractions of the image"):
+        read_results(tmp_path / name)
+
+
+def test_json_lines_keep_outlines_lines_texts_and_the_page(tmp_path):
+    plain = result("a", [BOX], [0.5])
+    written = replace(plain, outlines=plain.outlines + 3, lines=np.array([4]), texts=["x"], page=2)
+    write_results(tmp_path / "a.jsonl", [written])
+    (found,) = read_results(tmp_path / "a.jsonl")
+    assert (found.polygons.tolist(), found.outlines.tolist()) == ([BOX], written.outlines.tolist())
+    assert (found.lines.tolist(), found.texts, found.page) == ([4], ["x"], 2)

@@ -54,9 +54,11 @@ def read_results(path: Path | str, angles: bool = False) -> list[Result]:
     path, faults = Path(path), Faults()
     with label_files(path) as files:
         texts = [file for file in files if file.suffix in (".txt", ".gt")]
+        if not texts and all(file.suffix == ".csv" for file in files):
+            texts = files
         suffixes = [file.suffix for file in files]
         if texts:
-            results = text_files.read(texts, angles, faults)
+            results = text_files.read(path, texts, angles, faults)
         elif suffixes == [".jsonl"]:
             results = json_files.read_lines(files[0], faults)
         elif suffixes == [".json"]:
@@ -67,4 +69,7 @@ def read_results(path: Path | str, angles: bool = False) -> list[Result]:
                 "that holds a res_NAME.txt for each image."
             )
     faults.raise_any()
+    reach = [abs(result.polygons).max() for result in results if len(result)]
+    if reach and max(reach) < 2:
+        raise text_files.fractions_error(path)
     return results

@@ -3,20 +3,23 @@
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mmtocnn.errors import InputError
 from mmtocnn.formats import corners
 from mmtocnn.formats.faults import Faults
 from mmtocnn.formats.label_files import LabelFile
 from mmtocnn.formats.results.result import Result
+from mmtocnn.geometry.outlines import SIDE_POINTS
 from mmtocnn.images import Orientation
 
 _LINE = 'A line is {"name": "img_1", "polygons": [[[x, y], ...], ...], "scores": [...]}.'
+_PER_POLYGON = ("scores", "outlines", "lines", "carriers", "texts")
 _ENTRY = 'COCO-Text results are [{"image_id": 1, "bbox": [x, y, width, height], "score": 1}, ...].'
 
 
@@ -26,19 +29,24 @@ def coco_id(name: str) -> int | None:
     return int(found[0]) if found else None
 
 
-def encode_lines(results: Sequence[Result]) -> bytes:
-    """One JSON object per image and line."""
-    entries = (
-        {
+def encode_lines(results: Sequence[Result], **more: Any) -> bytes:
+    """One JSON object per image and line, with any ``more`` keys that are not None."""
+    lines = []
+    for result in results:
+        entry: dict[str, Any] = {
             "name": result.name,
             "path": None if result.path is None else str(result.path),
             "orientation": result.orientation,
             "polygons": result.polygons.tolist(),
             "scores": None if np.isnan(result.scores).any() else result.scores.tolist(),
         }
-        for result in results
-    )
-    return "".join(json.dumps(entry) + "\n" for entry in entries).encode()
+        if result.outlines.shape != result.polygons.shape and result.curved.any():
+            entry["outlines"] = result.outlines.tolist()
+        entry["lines"] = result.lines.tolist()
+        optional = dict(texts=result.texts, carriers=result.carriers, page=result.page, **more)
+        entry.update((key, value) for key, value in optional.items() if value is not None)
+        lines.append(json.dumps(entry) + "\n")
+    return "".join(lines).encode()
 
 
 def encode_coco(results: Sequence[Result]) -> bytes:
@@ -87,20 +95,36 @@ def read_coco(file: LabelFile, faults: Faults) -> list[Result]:
 
 
 def _result(entry: dict[str, Any], file: LabelFile, place: str) -> Result:
-    name, polygons = str(entry["name"]), entry["polygons"]
-    scores = None if entry.get("scores") is None else corners.numbers(entry["scores"])
-    if scores is not None and len(scores) != len(polygons):
-        raise ValueError(f"{len(polygons)} polygons, but {len(scores)} scores")
+    name, polygons = str(entry["name"]), _polygons(entry["polygons"])
+    stated = {key: entry[key] for key in _PER_POLYGON if entry.get(key) is not None}
+    for key, values in stated.items():
+        if len(values) != len(polygons):
+            raise ValueError(f"{len(polygons)} polygons, but {len(values)} {key}")
     orientation = entry.get("orientation")
     if orientation not in (None, *get_args(Orientation)):
         raise ValueError(f"expected stored or displayed for orientation, found {orientation!r}")
-    detections = []
-    for index, points in enumerate(polygons):
+    scores = corners.numbers(stated["scores"]) if "scores" in stated else [np.nan] * len(polygons)
+    outlines = _polygons(stated["outlines"]) if "outlines" in stated else polygons
+    if not len(polygons) or (polygons.shape[1], outlines.shape[1]) != (4, 2 * SIDE_POINTS):
+        polygons = outlines  # another detector's, in a shape of its own
+    path = Path(entry["path"]) if entry.get("path") else None
+    return Result(
+        polygons,
+        np.array(scores, dtype=np.float64),
+        outlines,
+        np.array(stated.get("lines", range(len(polygons))), dtype=np.intp),
+        stated.get("carriers"),
+        stated.get("texts"),
+        entry.get("page"),
+        name=name,
+        path=path,
+        orientation=orientation if path else None,
+        place=f"{file}, {place}",
+    )
+
+
+def _polygons(listed: list[Any]) -> NDArray[np.float64]:
+    for index, points in enumerate(listed):
         if len(points) < 3 or any(len(point) != 2 for point in points):
             raise ValueError(f"polygon {index + 1} is not three or more points [x, y]")
-        outline = corners.numbers(value for point in points for value in point)
-        detections.append((outline, scores[index] if scores else None))
-    result = Result.from_corners(name, f"{file}, {place}", detections)
-    if not entry.get("path"):
-        return result
-    return replace(result, path=Path(entry["path"]), orientation=orientation)
+    return corners.stacked([corners.numbers(chain.from_iterable(points)) for points in listed])

@@ -6,18 +6,23 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from numpy.typing import NDArray
 
 from mmtocnn.errors import InputError
+from mmtocnn.files import replacing
 from mmtocnn.formats import corners
 from mmtocnn.formats.faults import Faults
 from mmtocnn.formats.label_files import LabelFile
 from mmtocnn.formats.results.result import Result
+from mmtocnn.formats.rows import Row, rows_of
 from mmtocnn.formats.writers.icdar2015 import competition_corners
 
 _PREFIX = re.compile(r"^(res|gt)_", re.IGNORECASE)
+_MARKER, _DISPLAYED = "orientation.txt", "displayed"
 _EXPECTED = (
     "A line is x1,y1,...,x4,y4, or x1,y1,x2,y2, or MSRA-TD500's seven numbers, each with or "
     "without a confidence, and the same in all files."
@@ -29,12 +34,19 @@ class _Line(NamedTuple):
     place: str
     numbers: list[float]
     text: str | None
-    separator: str | None
+    separator: str
 
 
 def encode_rows(polygons: NDArray) -> str:
     """One image's file of an ICDAR 2015 submission."""
     return "".join(",".join(map(str, row.flat)) + "\r\n" for row in competition_corners(polygons))
+
+
+def mark_displayed(folder: Path) -> None:
+    """Say that the result files in a folder are for the images as displayed, not as stored."""
+    if not (folder / _MARKER).exists():
+        with replacing(folder / _MARKER) as stream:
+            stream.write(f"{_DISPLAYED}\n".encode())
 
 
 def encode_submission(results: Sequence[Result]) -> bytes:
@@ -55,15 +67,20 @@ def encode_submission(results: Sequence[Result]) -> bytes:
     return content.getvalue()
 
 
-def read(files: list[LabelFile], angles: bool, faults: Faults) -> list[Result]:
+def read(top: Path, files: list[LabelFile], angles: bool, faults: Faults) -> list[Result]:
     """Read all files in the layout that most of their lines have, so a broken line stands out."""
+    markers = (file for file in files if file.path.name == _MARKER)
+    displayed = {file.path.parent for file in markers if file.text().strip() == _DISPLAYED}
     # Beside res_NAME.txt files, any other is a log, a readme or the labels.
     files = [file for file in files if file.path.name.lower().startswith("res_")] or files
     found: dict[LabelFile, list] = {file: [] for file in files}
     lines = []
     for file in files:
         with faults.at(file):
-            lines += [_split(file, place, text) for place, text in file.lines()]
+            lines += [_line(file, row) for row in rows_of(file)]
+    numbers = [line.numbers[1:] for line in lines if len(line.numbers) >= 4]
+    if numbers and all(abs(value) < 2 for values in numbers for value in values[:4]):
+        raise fractions_error(top)
     # A transcription may be a number, so only lines that end in words show where one starts.
     worded = [line for line in lines if line.text is not None and len(line.numbers) >= 4]
     transcribed = 2 * len(worded) > len(lines)
@@ -75,19 +92,33 @@ def read(files: list[LabelFile], angles: bool, faults: Faults) -> list[Result]:
         with faults.at(line.file, line.place, _EXPECTED):
             values = _values(line, count, transcribed, curved=count >= 8 and not td500)
             found[line.file].append(_rectangle(values) if td500 else _outline(values, angles))
-    return [Result.from_corners(_PREFIX.sub("", f.path.stem), str(f), found[f]) for f in files]
+    results = []
+    for file, name in zip(files, _names(top, files), strict=True):
+        result = Result.from_corners(name, str(file), found[file])
+        marked = file.path.parent in displayed
+        results.append(replace(result, orientation="displayed") if marked else result)
+    return results
 
 
-def _split(file: LabelFile, place: str, text: str) -> _Line:
-    """The numbers that start a line, between commas or spaces, and the field that ends them."""
-    separator = "," if re.match(r"[^\s,]+\s*,", text) else None
-    numbers = []
-    for field in text.rstrip(", \t").split(separator):
-        try:
-            numbers.append(float(field))
-        except ValueError:
-            return _Line(file, place, numbers, field.strip(), separator)
-    return _Line(file, place, numbers, None, separator)
+def fractions_error(path: Path) -> InputError:
+    """For results that lie within a pixel of the origin, and would score 0."""
+    return InputError(
+        f"{path}: the coordinates are fractions of the image, and results must be in pixels. "
+        "`mmtocnn data convert` turns YOLO's files into such."
+    )
+
+
+def _names(top: Path, files: list[LabelFile]) -> list[str]:
+    """Each file's image, behind its subfolders, but for the one folder that was zipped."""
+    folders = [file.path.relative_to(top).parts[:-1] for file in files]
+    zipped = top.is_file() and len({folder[:1] for folder in folders}) == 1
+    stems = (_PREFIX.sub("", file.path.stem) for file in files)
+    return ["/".join((*f[zipped:], stem)) for f, stem in zip(folders, stems, strict=True)]
+
+
+def _line(file: LabelFile, row: Row) -> _Line:
+    text = row.after(len(row.numbers)).rstrip(",; \t").partition(",")[0]
+    return _Line(file, row.place, row.numbers, text or None, row.separator)
 
 
 def _values(line: _Line, count: int, transcribed: bool, curved: bool) -> list[float]:
@@ -113,7 +144,7 @@ def _is_td500(values: list[float]) -> bool:
 
 def _is_scored_td500(line: _Line) -> bool:
     """Whether eight numbers are those seven and a confidence, rather than four corners."""
-    return line.separator is None and _is_td500(line.numbers) and 0 <= line.numbers[7] <= 1
+    return line.separator != "," and _is_td500(line.numbers) and 0 <= line.numbers[7] <= 1
 
 
 def _rectangle(values: list[float]) -> tuple[list[float], float | None]:
