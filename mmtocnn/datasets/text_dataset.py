@@ -28,7 +28,7 @@ from mmtocnn.inference.kernels import LEVELS
 
 TEXT_CLASS = 0
 _CLASS_LISTS = {"ntu-utoi": OBJECT_CLASSES, "coco": CocoDataset.METAINFO["classes"]}
-_READER_KEYS = tuple(inspect.signature(read_labels).parameters)
+_READER_KEYS = [key for key in inspect.signature(read_labels).parameters if key != "faults"]
 _ENDINGS = b"\xff\xd9", b"\xaeB`\x82"  # JPEG's last marker, and the checksum of PNG's last chunk
 _TWO_LOADERS = ["LoadImageFromFile", "LoadScaled"]
 _PIPELINE_KEYS = dict(long_side=None, background=1.0, link_words=False)
@@ -116,9 +116,8 @@ class TextDataset(BaseDataset):
         if [s["type"] for s in steps[:2] if isinstance(s, Mapping)] == _TWO_LOADERS:
             del steps[0]
         kwargs["pipeline"] = steps
-        super().__init__(
-            metainfo=dict(classes=self.classes, palette="random"), serialize_data=False, **kwargs
-        )
+        metainfo = dict(classes=self.classes, palette=(0, 200, 0))
+        super().__init__(metainfo=metainfo, serialize_data=False, **kwargs)
 
     def load_data_list(self) -> list[dict]:
         """One entry per image, after every image and label has been checked."""
