@@ -1,6 +1,7 @@
-"""Generated street scenes, in which the object that marks lie on tells whether they are text."""
+"""Generated training data. Each generator has a folder, and is a ``SceneGenerator``."""
 
 from mmtocnn.scenes.folder import write_scenes
-from mmtocnn.scenes.layout import make_scene
+from mmtocnn.scenes.generator import SceneGenerator
+from mmtocnn.scenes.street import make_scene
 
-__all__ = ["make_scene", "write_scenes"]
+__all__ = ["SceneGenerator", "make_scene", "write_scenes"]

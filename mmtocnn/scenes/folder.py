@@ -2,23 +2,24 @@
 
 import hashlib
 import json
-from functools import partial
 from io import BytesIO
+from itertools import batched
 from pathlib import Path
 from random import Random
 
-from tqdm import trange
+from PIL import Image
+from tqdm import tqdm
 
 from mmtocnn.errors import InputError
-from mmtocnn.files import replacing
-from mmtocnn.formats import write_coco
-from mmtocnn.scenes.backdrop import SIDE
-from mmtocnn.scenes.layout import make_scene
-from mmtocnn.scenes.varied.studio import SIDE as VARIED_SIDE
-from mmtocnn.scenes.varied.studio import Studio
+from mmtocnn.files import partial_files, replacing
+from mmtocnn.formats import read_labels, write_coco
+from mmtocnn.formats.record import Record
+from mmtocnn.scenes.generator import SceneGenerator
+from mmtocnn.scenes.street import StreetGenerator
 
-MIN_SIZE, MIN_VARIED_SIZE, MAX_SIZE = 96, 256, 2048
+MAX_SIZE = 2048
 _RECEIPT = ".synthesized"
+_BATCH = 100  # Scenes whose labels are saved together, so that a stopped run can resume.
 
 
 def write_scenes(
@@ -26,46 +27,60 @@ def write_scenes(
     count: int,
     seed: int,
     size: int | None = None,
-    studio: Studio | None = None,
-    spelt: bool = False,
+    generator: SceneGenerator | None = None,
 ) -> Path:
     """Write ``images/`` and ``labels.json`` into ``folder``, and return the path of the latter.
 
-    The folder must be new, empty, or written before with the same seed and size.
+    The folder must be new, empty, or written before with the same settings.
 
     Args:
-        studio: makes varied scenes. Without it they are the demo's streets.
-        spelt: as for ``make_scene``, in streets.
+        generator: by default that of the demo's streets.
     """
-    if size is None:
-        size = VARIED_SIDE if studio else SIDE
-    least = MIN_VARIED_SIZE if studio else MIN_SIZE
+    generator = generator or StreetGenerator()
+    size = generator.default_size if size is None else size
     if count < 1:
         raise InputError(f"--count is {count}. Ask for at least one scene.")
-    if not least <= size <= MAX_SIZE:
-        raise InputError(f"--size is {size}. Choose from {least} to {MAX_SIZE} pixels.")
+    if not generator.min_size <= size <= MAX_SIZE:
+        raise InputError(
+            f"--size is {size}. Choose from {generator.min_size} to {MAX_SIZE} pixels."
+        )
     labels, settings = folder / "labels.json", f"--seed {seed} --size {size}"
-    if studio:
-        settings += f" --kind varied, {studio}"
-    elif spelt:
-        settings += " --kind context"
-    make = studio.make_scene if studio else partial(make_scene, spelt=spelt)
+    if generator.kind != "street":
+        settings += f" --kind {generator.kind}"
+    if generator.assets:
+        settings += f", {generator.assets}"
     _check_folder(labels, settings)
     _write(folder / _RECEIPT, json.dumps([settings, None]).encode())
-    records = []
-    for index in trange(count, desc="Drawing scenes", unit="scene", disable=None, leave=False):
-        picture, record = make(seed, index, size)
-        record.path = folder / "images" / f"{record.name}.{'jpg' if studio else 'png'}"
-        encoded = BytesIO()
-        if studio:
-            picture.save(encoded, "JPEG", quality=Random(record.name).randint(50, 95))
-        else:
-            picture.save(encoded, "PNG", compress_level=1)
-        _write(record.path, encoded.getvalue())
-        records.append(record)
+    records: list[Record] = []
+    with tqdm(total=count, desc="Drawing scenes", unit="scene", disable=None, leave=False) as bar:
+        for indices in batched(range(count), _BATCH):
+            saved = folder / f".progress-{indices[0]}-{indices[-1]}.json"
+            batch = read_labels(saved) if saved.exists() else []
+            if batch and all(record.path and record.path.exists() for record in batch):
+                records += batch
+                bar.update(len(batch))
+                continue
+            for index in indices:
+                picture, record = generator.make_scene(seed, index, size)
+                record.path = folder / "images" / (record.name + generator.suffix)
+                _write(record.path, _encoded(picture, record.path))
+                records.append(record)
+                bar.update()
+            write_coco(records[indices[0] :], saved)
     write_coco(records, labels)
     _write(folder / _RECEIPT, json.dumps([settings, _digest(labels)]).encode())
+    for saved in folder.glob(".progress-*.json"):
+        saved.unlink()
     return labels
+
+
+def _encoded(picture: Image.Image, path: Path) -> bytes:
+    encoded = BytesIO()
+    if path.suffix == ".jpg":
+        picture.save(encoded, "JPEG", quality=Random(path.stem).randint(50, 95))
+    else:
+        picture.save(encoded, "PNG", compress_level=1)
+    return encoded.getvalue()
 
 
 def _check_folder(labels: Path, settings: str) -> None:
@@ -78,7 +93,7 @@ def _check_folder(labels: Path, settings: str) -> None:
         return
     if not folder.is_dir():
         raise InputError(f"{folder}: is a file. Name a folder for the scenes.")
-    if all(path.name.startswith(_RECEIPT + ".") for path in folder.iterdir()):
+    if sorted(folder.iterdir()) == partial_files(folder):
         return  # at most a receipt that a kill left half-written
     try:
         earlier, digest = json.loads((folder / _RECEIPT).read_bytes())

@@ -10,16 +10,18 @@ from mmtocnn.cli.main import main
 from mmtocnn.formats import check_records, read_labels
 from mmtocnn.formats.parts import part_of
 from mmtocnn.geometry.rectangles import corners_of
-from mmtocnn.scenes.varied import Studio
-from mmtocnn.scenes.varied.backgrounds import in_set
-from mmtocnn.scenes.varied.fonts import Fonts
+from mmtocnn.scenes.backgrounds import in_set
+from mmtocnn.scenes.fonts import Fonts
+from mmtocnn.scenes.varied import VariedGenerator
 from mmtocnn.scenes.varied.sheet import Pen, Sheet
 
 FONTS = Path(get_data_path(), "fonts", "ttf")
 
 
 def test_a_scene_depends_on_its_seed_and_number_alone():
-    one, again, other = (Studio(fonts=[FONTS]).make_scene(seed, 3, 256)[0] for seed in (0, 0, 1))
+    one, again, other = (
+        VariedGenerator(fonts=[FONTS]).make_scene(seed, 3, 256)[0] for seed in (0, 0, 1)
+    )
     assert one.tobytes() == again.tobytes() != other.tobytes()
 
 
@@ -29,7 +31,7 @@ def test_labels_follow_the_ink_onto_a_tilted_sheet():
     scene.lay(sheet, corners_of(np.array([[128, 128, 220, 80, 0.5]]))[0])
     mask = Image.new("1", (256, 256))
     for word in scene.words:
-        ImageDraw.Draw(mask).polygon(np.ravel(word.corners).tolist(), 1)
+        ImageDraw.Draw(mask).polygon(np.ravel(word.points).tolist(), 1)
     ink, inside = np.asarray(scene.image.convert("L")) > 128, np.asarray(mask)
     assert [word.text for word in scene.words] == ["Jumpy", "fox"]
     assert inside[ink].mean() > 0.99
@@ -53,7 +55,7 @@ def test_the_command_writes_a_sound_set_of_words_with_their_lines(tmp_path):
 
 
 @pytest.mark.parametrize("flag", ["--fonts", "--backgrounds"])
-def test_an_empty_folder_of_supplies_is_named(tmp_path, capsys, flag):
+def test_an_empty_folder_of_assets_is_named(tmp_path, capsys, flag):
     arguments = [str(tmp_path / "set"), "--count", "1", "--kind", "varied", flag, str(tmp_path)]
     assert main(["data", "synthesize", *arguments]) == 1
     assert capsys.readouterr().err.startswith(f"error: {tmp_path}:")

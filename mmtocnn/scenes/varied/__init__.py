@@ -1,5 +1,5 @@
-"""Generated photographs, pages and screens in many fonts, with words and their lines labelled."""
+"""Signs, plates and lettering in many fonts, laid on photographs."""
 
-from mmtocnn.scenes.varied.studio import Studio
+from mmtocnn.scenes.varied.generator import VariedGenerator
 
-__all__ = ["Studio"]
+__all__ = ["VariedGenerator"]

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from mmtocnn.scenes.colours import Colour
-from mmtocnn.scenes.varied.fonts import can_write, sized
-
-_MARGIN = 0.07  # Around a word's ink, in ems, as people draw boxes.
+from mmtocnn.scenes.fonts import can_write, sized
+from mmtocnn.scenes.labels import MARGIN, Word, transformed
 
 
 @dataclass(frozen=True)
@@ -61,15 +60,6 @@ class Pen:
     def line_width(self, words: list[str]) -> float:
         """The width of words on one line."""
         return sum(map(self.width, words)) + self.space * (len(words) - 1)
-
-
-@dataclass(frozen=True)
-class Word:
-    """A word's text, its (4, 2) corners, and a token that it shares with the rest of its line."""
-
-    text: str
-    corners: NDArray[np.float64]
-    line: object
 
 
 class Sheet:
@@ -125,7 +115,7 @@ class Sheet:
 
     def _label(self, text: str, inks: Sequence[tuple[int, ...]], pen: Pen, line: object) -> None:
         lefts, tops, rights, bottoms = zip(*inks, strict=True)
-        margin = _MARGIN * pen.size
+        margin = MARGIN * pen.size
         x1, y1 = min(lefts) - margin, min(tops) - margin
         x2, y2 = max(rights) + margin, max(bottoms) + margin
         self.words.append(Word(text, np.array([[x1, y1], [x2, y1], [x2, y2], [x1, y2]]), line))
@@ -149,8 +139,7 @@ class Sheet:
         self.image.alpha_composite(warped, (int(low[0]), int(low[1])))
         forth = _homography(other.corners, corners)
         for word in other.words:
-            moved = word.corners @ forth[:, :2].T + forth[:, 2]
-            self.words.append(Word(word.text, moved[:, :2] / moved[:, 2:], word.line))
+            self.words.append(Word(word.text, transformed(word.points, forth), word.line))
 
 
 def viewed(rng: Random, sheet: Sheet, degrees: float, slant: float) -> NDArray[np.float64]:

@@ -15,7 +15,7 @@ from mmtocnn.images import load_image
 from mmtocnn.inference.runtime import ExportedModel
 from mmtocnn.models.detectors.compact import FromPixels
 from mmtocnn.scenes import write_scenes
-from mmtocnn.scenes.varied import Studio
+from mmtocnn.scenes.varied import VariedGenerator
 
 SHIPPED = "tocnn_compact_finetune.py mmtocnn::tocnn_compact.safetensors"
 DATA = """
@@ -38,7 +38,7 @@ stage1_overrides = dict(
 
 @pytest.fixture(scope="module")
 def pages(tmp_path_factory):
-    return write_scenes(tmp_path_factory.mktemp("varied"), 6, 12345, studio=Studio())
+    return write_scenes(tmp_path_factory.mktemp("varied"), 6, 12345, generator=VariedGenerator())
 
 
 def test_three_stages_freeze_and_then_free_the_object_branch(new_project, command, weights):

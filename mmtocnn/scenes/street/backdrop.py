@@ -4,7 +4,7 @@ from itertools import pairwise
 from random import Random
 
 from mmtocnn.scenes.colours import WHITE, pick, shade
-from mmtocnn.scenes.sprite import Box, Sprite
+from mmtocnn.scenes.street.sprite import Box, Sprite
 
 SIDE = 192
 """A scene's width and height in units. At the default size a unit is a pixel."""

@@ -5,7 +5,7 @@ from math import ceil
 from PIL import Image, ImageDraw
 
 from mmtocnn.scenes.colours import Colour
-from mmtocnn.scenes.lettering import Lettering
+from mmtocnn.scenes.street.lettering import Lettering
 
 Box = tuple[float, float, float, float]
 """x1, y1, x2, y2."""

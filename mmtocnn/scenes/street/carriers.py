@@ -3,8 +3,8 @@
 from random import Random
 
 from mmtocnn.scenes.colours import BLACK, STEEL, WHITE, paper_and_ink, pick, shade
-from mmtocnn.scenes.lettering import MIN_HEIGHT, Lettering, plate_number, word
-from mmtocnn.scenes.sprite import Sprite
+from mmtocnn.scenes.street.lettering import MIN_HEIGHT, Lettering, plate_number, word
+from mmtocnn.scenes.street.sprite import Sprite
 
 
 def sign_board(rng: Random, scale: float) -> Sprite:

@@ -1,24 +1,24 @@
-"""Rows of marks that are not text: railings, windows, icons and charts."""
+"""Marks that are not text: railings, windows and icons."""
 
 from mmtocnn.scenes.colours import Colour
-from mmtocnn.scenes.varied.fonts import sized
+from mmtocnn.scenes.fonts import sized
+from mmtocnn.scenes.varied.assets import Assets
 from mmtocnn.scenes.varied.sheet import Sheet
-from mmtocnn.scenes.varied.supplies import Supplies
 
 
-def look_alike(supplies: Supplies) -> Sheet:
+def distractor(rng: Assets) -> Sheet:
     """Bars, panes, rings or dashes, in one row or several."""
-    rng, colour = supplies.rng, supplies.colour()
-    height = supplies.between(7, 50)
+    colour = rng.colour()
+    height = rng.between(7, 50)
     kind = rng.choice(["railing", "windows", "rings", "dashes"])
     step = height * (rng.uniform(0.25, 0.7) if kind == "railing" else rng.uniform(0.8, 1.5))
     columns, rows = rng.randint(4, 14), rng.choice([1, 1, 2, 4])
     pitch, stroke = height * rng.uniform(1.2, 2), max(1, round(height * rng.uniform(0.05, 0.16)))
-    opaque = supplies.chance(0.4)
+    opaque = rng.chance(0.4)
     sheet = Sheet.blank(
-        step * columns + 4, pitch * rows + 4, supplies.ink(colour) if opaque else colour, opaque
+        step * columns + 4, pitch * rows + 4, rng.ink(colour) if opaque else colour, opaque
     )
-    filled = colour if supplies.chance(0.5) else None
+    filled = colour if rng.chance(0.5) else None
     for top in (2 + row * pitch for row in range(rows)):
         for left in (2 + column * step for column in range(columns)):
             box = left, top, left + step * 0.7, top + height
@@ -36,17 +36,17 @@ def look_alike(supplies: Supplies) -> Sheet:
     return sheet
 
 
-def icon(supplies: Supplies, sheet: Sheet, x: float, y: float, side: float, ink: Colour) -> None:
+def icon(rng: Assets, sheet: Sheet, x: float, y: float, side: float, ink: Colour) -> None:
     """Draw a small symbol in the square whose top left is (x, y)."""
-    rng, box = supplies.rng, (x, y, x + side, y + side)
+    box = (x, y, x + side, y + side)
     fill, stroke = rng.choice([ink, None]), max(1, round(side / 10))
     kind = rng.randrange(4)
-    if supplies.fonts.icons and supplies.chance(0.7):
-        font, characters = rng.choice(supplies.fonts.icons)
+    if rng.fonts.icons and rng.chance(0.7):
+        font, characters = rng.choice(rng.fonts.icons)
         face = sized(font, max(1, round(side)))
         sheet.draw.text((x + side / 2, y + side / 2), rng.choice(characters), ink, face, "mm")
     elif kind == 0:
-        sheet.draw.ellipse(box, supplies.colour(), ink, stroke)
+        sheet.draw.ellipse(box, rng.colour(), ink, stroke)
     elif kind == 1:
         sheet.draw.rounded_rectangle(box, int(side / 5), fill, ink, stroke)
     elif kind == 2:
@@ -58,20 +58,3 @@ def icon(supplies: Supplies, sheet: Sheet, x: float, y: float, side: float, ink:
     else:
         circle = x + side / 2, y + side / 2, side / 2
         sheet.draw.regular_polygon(circle, rng.randint(3, 6), rng.randrange(90), fill, ink)
-
-
-def chart(supplies: Supplies, sheet: Sheet, box: tuple[float, ...], ink: Colour) -> None:
-    """Draw bars, a curve or a bar code."""
-    rng, (left, top, right, bottom) = supplies.rng, box
-    count = rng.randint(5, 40)
-    step = (right - left) / count
-    points = [(left + n * step, rng.uniform(top, bottom)) for n in range(count)]
-    kind, colour = rng.randrange(3), supplies.colour()
-    if kind == 0:
-        sheet.draw.line(points, ink, 2)
-    for x, y in points if kind else ():
-        if kind == 1:
-            sheet.draw.rectangle((x, y, x + step * 0.6, bottom), colour)
-        else:
-            sheet.draw.rectangle((x, top, x + step * rng.uniform(0.1, 0.7), bottom), ink)
-    sheet.draw.line([(left, top), (left, bottom), (right, bottom)], ink)

@@ -56,9 +56,9 @@ def plate_number(rng: Random) -> Lettering:
     return Lettering("".join(letters + rng.choices("23456789", k=2)), rng.randint(MIN_HEIGHT, 15))
 
 
-def look_alike(rng: Random, patterns: tuple[str, ...], max_height: int, spelt: bool) -> Lettering:
-    """A row as large as a word, of one of ``patterns`` repeated. If ``spelt``, a sign's word."""
-    if spelt:
+def distractor(rng: Random, patterns: tuple[str, ...], max_height: int, as_word: bool) -> Lettering:
+    """One of ``patterns``, repeated to a word's size; or with ``as_word``, a sign's word."""
+    if as_word:
         return word(rng, max_height, max_width=50)
     row = (rng.choice(patterns) * 5)[: rng.randint(3, 5)]
     return Lettering(row, rng.randint(MIN_HEIGHT, max_height))

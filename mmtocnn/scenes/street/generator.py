@@ -8,14 +8,15 @@ from PIL import Image
 
 from mmtocnn.formats.corners import from_box
 from mmtocnn.formats.record import Objects, Record
-from mmtocnn.scenes import carriers, look_alikes
-from mmtocnn.scenes.backdrop import SIDE, street
-from mmtocnn.scenes.sprite import Box, Sprite
+from mmtocnn.scenes.generator import SceneGenerator, scene_name
+from mmtocnn.scenes.street import carriers, distractors
+from mmtocnn.scenes.street.backdrop import SIDE, street
+from mmtocnn.scenes.street.sprite import Box, Sprite
 
 Maker = Callable[..., Sprite]
 
-_ON_WALLS = (carriers.sign_board, carriers.banner, carriers.poster, look_alikes.windows)
-_ON_ROADS = (carriers.car_rear, look_alikes.car_side)
+_ON_WALLS = (carriers.sign_board, carriers.banner, carriers.poster, distractors.windows)
+_ON_ROADS = (carriers.car_rear, distractors.car_side)
 # An object that is listed twice is chosen twice as often.
 _CARRIERS: tuple[Maker, ...] = (
     *(carriers.sign_board, carriers.car_rear) * 2,
@@ -24,11 +25,11 @@ _CARRIERS: tuple[Maker, ...] = (
     carriers.stop_board,
     carriers.street_name,
 )
-_LOOK_ALIKES: tuple[Maker, ...] = (
-    *(look_alikes.windows,) * 2,
-    look_alikes.railing,
-    look_alikes.car_side,
-    look_alikes.tree,
+_DISTRACTORS: tuple[Maker, ...] = (
+    *(distractors.windows,) * 2,
+    distractors.railing,
+    distractors.car_side,
+    distractors.tree,
 )
 _SHARE_OF_WORD_COUNTS = (0.05, 0.2, 0.35, 0.25, 0.15)
 _GAP = 2
@@ -36,27 +37,40 @@ _TRIES = 12
 
 
 def make_scene(
-    seed: int, index: int, size: int = SIDE, spelt: bool = False
+    seed: int, index: int, size: int = SIDE, word_distractors: bool = False
 ) -> tuple[Image.Image, Record]:
     """A square RGB picture of ``size`` pixels and its labels, fixed by ``seed`` and ``index``.
 
     Args:
-        spelt: the look-alikes are the same words as the text, on objects that carry none.
+        word_distractors: objects that carry no text bear the same words, unlabelled.
     """
     rng = Random(f"{seed}/{index}")
-    scene = _Scene(rng, size, spelt)
+    scene = _Scene(rng, size, word_distractors)
     (words,) = rng.choices(range(len(_SHARE_OF_WORD_COUNTS)), _SHARE_OF_WORD_COUNTS)
-    # One look-alike goes in before the street fills up.
+    # One distractor goes in before the street fills up.
     scene.add(_CARRIERS, min(words, 1))
-    scene.add(_LOOK_ALIKES, 1)
+    scene.add(_DISTRACTORS, 1)
     scene.add(_CARRIERS, words - 1)
-    scene.add(_LOOK_ALIKES, rng.randint(1, 3))
-    return scene.picture, scene.record(f"{seed}_{index:06d}")
+    scene.add(_DISTRACTORS, rng.randint(1, 3))
+    return scene.picture, scene.record(scene_name(seed, index))
+
+
+class StreetGenerator(SceneGenerator):
+    """The scenes of ``make_scene``."""
+
+    default_size, min_size, suffix = SIDE, 96, ".png"
+
+    def __init__(self, word_distractors: bool = False) -> None:
+        self.word_distractors = word_distractors
+        self.kind = "context" if word_distractors else "street"
+
+    def make_scene(self, seed: int, index: int, size: int) -> tuple[Image.Image, Record]:
+        return make_scene(seed, index, size, self.word_distractors)
 
 
 class _Scene:
-    def __init__(self, rng: Random, size: int, spelt: bool) -> None:
-        self._rng, self._spelt = rng, spelt
+    def __init__(self, rng: Random, size: int, word_distractors: bool) -> None:
+        self._rng, self._word_distractors = rng, word_distractors
         self._scale = size / SIDE
         self._taken: list[Box] = []
         self._words: list[tuple[str, Box]] = []
@@ -88,7 +102,9 @@ class _Scene:
         )
 
     def _place(self, maker: Maker) -> bool:
-        sprite = maker(self._rng, self._scale, *([self._spelt] if maker in _LOOK_ALIKES else []))
+        sprite = maker(
+            self._rng, self._scale, *([self._word_distractors] if maker in _DISTRACTORS else [])
+        )
         for _ in range(_TRIES):
             left, top, right, bottom = self._room(maker, sprite)
             if sprite.width > right - left or sprite.height > bottom - top:

@@ -56,13 +56,5 @@ def title(rng: Random, chinese: bool, most: int = 4) -> list[str]:
     return [case(latin_word(rng)) for _ in range(rng.randint(1, most))]
 
 
-def prose(rng: Random, chinese: bool) -> str:
-    """The next word of running text."""
-    if chinese:
-        return chinese_word(rng, 12)
-    word = latin_word(rng)
-    return (word.title() if rng.random() < 0.12 else word) + rng.choice([".", ",", *[""] * 12])
-
-
 def _filled(rng: Random, pattern: str) -> str:
     return "".join(rng.choice({"#": digits, "A": ascii_uppercase}.get(c, c)) for c in pattern)

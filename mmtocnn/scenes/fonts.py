@@ -16,7 +16,10 @@ from PIL import ImageFont
 from mmtocnn.errors import InputError
 
 _CHINESE_SAMPLE = "".join(map(chr, (0x7684, 0x8FD9, 0x95E8, 0x8F66, 0x56FD)))
-_LETTERED = re.compile("alpha|numer|format|language|text|cc.|roman")
+_LETTERED = re.compile(
+    "alpha|numer|format|language|text|cc.|roman|function|temperature|google|currency|size|order"
+    "|definition|sort|translate|syllabary|ideogram|ab[-ju]|math|box$|[0-9]"
+)
 
 
 class Fonts:

@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 
 from mmtocnn.formats.classes import OBJECT_CLASSES
-from mmtocnn.scenes import carriers, make_scene
-from mmtocnn.scenes.sprite import Sprite
+from mmtocnn.scenes import make_scene
+from mmtocnn.scenes.street import carriers
+from mmtocnn.scenes.street.sprite import Sprite
 
 CARRIERS = {"SignBoard", "Banner", "Poster", "StopBoard", "StreetName", "CarPlate"}
-LOOK_ALIKES = {"Windows", "Other", "CarSide", "TreePlant"}
+DISTRACTORS = {"Windows", "Other", "CarSide", "TreePlant"}
 
 
 @pytest.fixture(scope="module")
@@ -51,24 +52,24 @@ def test_words_are_12_to_28_pixels_high_and_at_most_five_times_as_wide(scenes):
     assert (widths <= 5 * heights).all()
 
 
-def test_every_word_lies_on_a_carrier_and_clear_of_look_alikes(scenes):
+def test_every_word_lies_on_a_carrier_and_clear_of_distractors(scenes):
     for _, record in scenes:
         boards = boxes_of(record, CARRIERS)
         assert len(boards) == len(record.boxes)
         for box in record.boxes:
             assert ((boards[:, :2] < box[:2]) & (box[2:] < boards[:, 2:])).all(axis=1).sum() == 1
-            assert not any(overlap(box, other) for other in boxes_of(record, LOOK_ALIKES))
+            assert not any(overlap(box, other) for other in boxes_of(record, DISTRACTORS))
 
 
 def test_no_object_hides_another(scenes):
     for _, record in scenes:
-        boxes = boxes_of(record, CARRIERS - {"CarPlate"} | LOOK_ALIKES | {"CarRear"})
+        boxes = boxes_of(record, CARRIERS - {"CarPlate"} | DISTRACTORS | {"CarRear"})
         assert not any(overlap(a, b) for a, b in combinations(boxes, 2))
 
 
 def test_the_classes_are_the_papers(scenes):
     seen = {name for _, record in scenes for name in record.objects.classes}
-    assert CARRIERS | LOOK_ALIKES <= seen <= set(OBJECT_CLASSES)
+    assert CARRIERS | DISTRACTORS <= seen <= set(OBJECT_CLASSES)
 
 
 @pytest.mark.parametrize("size", [192, 333])
@@ -96,10 +97,10 @@ def test_a_word_is_found_for_the_tallest_lettering(carrier):
     assert all(len(carrier(rng, 1).words) == 1 for _ in range(20))
 
 
-def test_spelt_look_alikes_are_the_signs_words_and_stay_unlabelled(monkeypatch):
+def test_word_distractors_are_the_signs_words_and_stay_unlabelled(monkeypatch):
     drawn, mark = [], Sprite.mark
     monkeypatch.setattr(Sprite, "mark", lambda s, t, *a: drawn.append(t.text) or mark(s, t, *a))
-    records = [make_scene(0, index, spelt=True)[1] for index in range(20)]
+    records = [make_scene(0, index, word_distractors=True)[1] for index in range(20)]
     assert not [text for text in drawn if set(text) <= set("OoD0I")]
     for record in records:
         for name, (x1, y1, x2, y2) in zip(

@@ -1,18 +1,18 @@
 """The objects whose patterns look like text and are not.
 
-Where ``spelt`` is true each bears a sign's word, unlabelled, so that only the object tells.
+Where ``as_word`` is true each bears a sign's word, unlabelled, so that only the object tells.
 """
 
 from random import Random
 
 from mmtocnn.scenes.colours import BLACK, WHITE, pick, shade
-from mmtocnn.scenes.lettering import look_alike
-from mmtocnn.scenes.sprite import Sprite
+from mmtocnn.scenes.street.lettering import distractor
+from mmtocnn.scenes.street.sprite import Sprite
 
 
-def windows(rng: Random, scale: float, spelt: bool) -> Sprite:
+def windows(rng: Random, scale: float, as_word: bool) -> Sprite:
     """A window with a row of ornaments under a row of panes."""
-    marks = look_alike(rng, ("O", "D", "0", "I", "OI", "I0", "0D"), 17, spelt)
+    marks = distractor(rng, ("O", "D", "0", "I", "OI", "I0", "0D"), 17, as_word)
     width, height = marks.width + rng.uniform(12, 20), marks.height + 26
     sprite = Sprite(width, height, scale)
     glass = pick(rng, (0.3, 0.5), (0.4, 0.6), hue=(0.53, 0.62))
@@ -28,7 +28,7 @@ def windows(rng: Random, scale: float, spelt: bool) -> Sprite:
     return sprite
 
 
-def railing(rng: Random, scale: float, spelt: bool) -> Sprite:
+def railing(rng: Random, scale: float, as_word: bool) -> Sprite:
     """Bars between two rails, some of them with rings."""
     bars, step = rng.randint(5, 9), rng.uniform(6, 9)
     width, height = bars * step + 2, rng.uniform(18, 28)
@@ -38,15 +38,15 @@ def railing(rng: Random, scale: float, spelt: bool) -> Sprite:
         sprite.rectangle((bar * step, 0, bar * step + 2, height), iron)
     for top in 2, height - 5:
         sprite.rectangle((0, top, width, top + 1), iron)
-    if rng.random() < 0.5 or spelt:
-        rings = look_alike(rng, ("O", "Oo"), 12, spelt)
+    if rng.random() < 0.5 or as_word:
+        rings = distractor(rng, ("O", "Oo"), 12, as_word)
         if rings.width < width:
             sprite.mark(rings, width / 2, height / 2 - 1, iron)
     sprite.label("Other", sprite.box)
     return sprite
 
 
-def car_side(rng: Random, scale: float, spelt: bool) -> Sprite:
+def car_side(rng: Random, scale: float, as_word: bool) -> Sprite:
     """A car from the side, whose tyres are two letters O."""
     width, tyre = rng.uniform(66, 88), rng.uniform(7, 9)
     sprite = Sprite(width, 29 + tyre, scale)
@@ -61,15 +61,15 @@ def car_side(rng: Random, scale: float, spelt: bool) -> Sprite:
     for x in 0.22 * width, 0.78 * width:
         sprite.disc(x, 29, tyre, BLACK)
         sprite.disc(x, 29, 0.6 * tyre, shade(WHITE, 0.85))
-    if spelt:
-        sprite.mark(look_alike(rng, (), 12, spelt), width / 2, 21, WHITE)
+    if as_word:
+        sprite.mark(distractor(rng, (), 12, as_word), width / 2, 21, WHITE)
     sprite.label("CarSide", sprite.box)
     return sprite
 
 
-def tree(rng: Random, scale: float, spelt: bool) -> Sprite:
+def tree(rng: Random, scale: float, as_word: bool) -> Sprite:
     """A tree with a row of ring-shaped fruit."""
-    fruit = look_alike(rng, ("o", "oO"), 12, spelt)
+    fruit = distractor(rng, ("o", "oO"), 12, as_word)
     width = max(fruit.width + 12, rng.uniform(38, 52))
     crown = 0.8 * width
     sprite = Sprite(width, crown + rng.uniform(14, 24), scale)

@@ -1,0 +1,1 @@
+"""Each kind of page, as a function from ``Assets`` to HTML."""
