@@ -46,16 +46,16 @@ def fade(rng: Assets, page: Page) -> None:
         - rng.uniform(0.2, 0.5) * _clouds(rng, rng.side / rng.between(2, 14))
         - 0.2 * _clouds(rng, 5)
     )
-    page.pixels = ~page.pixels
+    np.invert(page.pixels, out=page.pixels)
     _lit(page, kept)
-    page.pixels = ~page.pixels
+    np.invert(page.pixels, out=page.pixels)
 
 
 def age(rng: Assets, page: Page) -> None:
     """Yellow and stain the paper, and let its other side show through."""
     grey = cv2.cvtColor(page.pixels, cv2.COLOR_RGB2GRAY)
     verso = cv2.GaussianBlur(
-        np.roll(~grey[:, ::-1], rng.randint(3, 30), 0), (0, 0), rng.uniform(1.2, 2.2)
+        np.roll(255 - grey[:, ::-1], rng.randint(3, 30), 0), (0, 0), rng.uniform(1.2, 2.2)
     )
     stains = (_clouds(rng, rng.uniform(4, 14)) - 0.75).clip(0, 0.1) * rng.uniform(0, 2.5)
     light = 1 - stains - rng.uniform(0, 0.2) * _clouds(rng, 4) - 0.08 * _clouds(rng, rng.side / 3)

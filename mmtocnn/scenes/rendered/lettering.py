@@ -3,6 +3,7 @@
 from functools import cache
 from html import escape, unescape
 from math import cos, pi, sin
+from typing import cast
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -91,14 +92,15 @@ def _bitmap_fonts() -> list[ImageFont.FreeTypeFont]:
     upright = [
         f for f in faces if not any(x in f.path.name for x in ("Oblique", "Italic", "Light"))
     ]
-    return [ImageFont.truetype(face.path, _BITMAP_SIZES[face.family]) for face in upright]
+    fonts = [ImageFont.truetype(face.path, _BITMAP_SIZES[face.family]) for face in upright]
+    return fonts or [cast(ImageFont.FreeTypeFont, ImageFont.load_default(10))]
 
 
 class DotMatrix:
     """Writes Latin text in dots, as a pin printer or an LED sign does, ``size`` pixels high."""
 
     def __init__(self, rng: Assets, size: float) -> None:
-        self.font = rng.choice(_bitmap_fonts() or [ImageFont.load_default(10)])
+        self.font = rng.choice(_bitmap_fonts())
         self.size, self.dot = size, rng.uniform(0.65, 1.05)
         self.cap, self.stretch = rng.choice(["round", "round", "square"]), rng.uniform(0.9, 1.3)
 

@@ -29,29 +29,31 @@ def css(value: object) -> str:
     return f"{value:.2f}px" if isinstance(value, int | float) else str(value)
 
 
-def tag(opening: str, content: Content = "", **style: object) -> str:
+def tag(opening: str, content: Content = "", /, **style: object) -> str:
     """An element. ``opening`` is its name and attributes; a style that is None is left out."""
     rules = ";".join(f"{k.replace('_', '-')}:{css(v)}" for k, v in style.items() if v is not None)
     inner = content if isinstance(content, str) else " ".join(content)
     return f'<{opening} style="{rules}">{inner}</{opening.split()[0]}>'
 
 
-def div(content: Content = "", **style: object) -> str:
+def div(content: Content = "", /, **style: object) -> str:
     """A block."""
     return tag("div", content, **style)
 
 
-def row(content: Content, **style: object) -> str:
+def row(content: Content, /, **style: object) -> str:
     """Items side by side."""
     return div(content, **{"display": "flex", "align_items": "center", "gap": ".6em"} | style)
 
 
-def placed(box: Box, content: Content = "", opening: str = "div", **style: object) -> str:
+def placed(box: Box, content: Content = "", opening: str = "div", /, **style: object) -> str:
     """A block at a fixed place in its parent."""
     return tag(opening, content, position="absolute", **box._asdict(), **style)
 
 
-def fitted(box: Box, content: Content, fill: float = 0.9, turn: str = "", **style: object) -> str:
+def fitted(
+    box: Box, content: Content, fill: float = 0.9, turn: str = "", /, **style: object
+) -> str:
     """Unwrapped lines, sized to fill a box once transformed by ``turn``. Size them in ems."""
     opening = f'div data-fit="{fill:.2f}"' + (f' data-turn="{turn}"' if turn else "")
     inner = tag(opening, content, font_size=40, white_space="nowrap", flex="none", **style)

@@ -67,7 +67,7 @@ def table(rng: Assets, columns: int, rows: int, accent: Colour) -> str:
         "padding": f"{rng.uniform(0.05, 0.5):.2f}em {0.3 if ruling == 'border' else 0.8}em"
     }
     cell |= {ruling: rule + rng.choice(["", " #8888"])} if ruling else {}
-    head = rng.choice(
+    head: dict[str, object] = rng.choice(
         [{}, {"background": "#8884"}, {"background": accent, "color": rng.ink(accent, 110)}]
     )
     lines = [tag("tr", [tag("th", rng.title(2), **cell) for _ in patterns], **head)]
@@ -131,7 +131,7 @@ def _contents(rng: Assets) -> str:
 def puzzle(rng: Assets) -> str:
     """Grids of lone digits and letters, as in calendars, timetables and answer sheets."""
     grids, half = [], rng.side / 2
-    for corner in (0, 0), (0, half), (half, 0), (half, half):
+    for x, y in (0, 0), (0, half), (half, 0), (half, half):
         count, pattern = rng.randint(5, 13), rng.choice(["#", "#", "A", "#|##", "#|-#"])
         filled, rule = rng.uniform(0.4, 1), rng.choice(["1px solid", "1px solid #999", None])
         cells = [
@@ -148,7 +148,7 @@ def puzzle(rng: Assets) -> str:
         style["font"] = f"{size:.0f}px/1 {font}"
         grids.append(
             placed(
-                Box(*corner, half, half).inset(12),
+                Box(x, y, half, half).inset(12),
                 cells,
                 text_align="center",
                 direction="ltr",

@@ -118,7 +118,7 @@ def _headline(rng: Assets, box: Box, ink: Colour, paper: Colour, style: dict) ->
 def _effect(rng: Assets, ink: Colour, paper: Colour) -> dict[str, object]:
     """An outline, a shadow, a glow or a gradient, or nothing."""
     rim, (x, y) = css(rng.ink(ink, 100)), (rng.uniform(-0.02, 0.02), rng.uniform(0.005, 0.02))
-    stroke = {
+    stroke: dict[str, object] = {
         "_webkit_text_stroke": f"{rng.uniform(0.04, 0.16):.2f}em {rim}",
         "paint_order": "stroke",
     }
