@@ -9,7 +9,7 @@ from mmtocnn.evaluation.score import ratios_of
 _RESAMPLES = 2000
 
 
-def tallies(comparison: Comparison, threshold: float | None) -> NDArray[np.float64]:
+def counts_by_image(comparison: Comparison, threshold: float | None) -> NDArray[np.float64]:
     """(images, 4) the detections' credit and count, and the labels' credit and count."""
     outcome, count = comparison.at(threshold), len(comparison.labels)
     found, labelled = comparison.detection_shapes.images, comparison.label_shapes.images
@@ -28,7 +28,7 @@ def difference_interval(ours: NDArray, theirs: NDArray) -> tuple[float, float]:
     Both are scored on each resample of the images. The runs are not resampled.
 
     Args:
-        ours: (runs, images, 4) tallies.
+        ours: (runs, images, 4) counts.
         theirs: likewise, of the same images.
     """
     rng, count = np.random.default_rng(0), ours.shape[1]

@@ -68,7 +68,7 @@ def _objects(labels: Sequence[Record]) -> tuple[Shapes, np.ndarray]:
 
 
 def _on(objects: Shapes, texts: Shapes, counted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The numbers of an object and of a counted text on it, pair by pair."""
+    """The indices of an object and of a counted text on it, pair by pair."""
     pairs = polygon_overlaps(objects, texts)
     pairs = pairs.where((pairs.area_precision > 0.5) & counted[pairs.detections])
     return pairs.labels, pairs.detections

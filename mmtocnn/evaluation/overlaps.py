@@ -9,9 +9,9 @@ from mmtocnn.geometry.intersection import (
     box_areas,
     box_intersections,
     overlapping_boxes,
-    shape_intersections,
+    shared_areas,
 )
-from mmtocnn.geometry.rectangles import align_rectangles, enclosing_rectangles, unrotated_boxes
+from mmtocnn.geometry.rectangles import align_rectangles, smallest_rectangles, unrotated_boxes
 from mmtocnn.geometry.shapes import Shapes
 
 MAX_TD500_TURN = np.pi / 8
@@ -48,10 +48,7 @@ class Overlaps:
 
 def polygon_overlaps(labels: Shapes, detections: Shapes) -> Overlaps:
     """Overlap the polygons as they are."""
-    rows, columns = overlapping_boxes(
-        labels.boxes, labels.images, detections.boxes, detections.images
-    )
-    shared = shape_intersections(labels, rows, detections, columns)
+    rows, columns, shared = shared_areas(labels, detections)
     overlaps = _from_areas(rows, columns, shared, labels.areas[rows], detections.areas[columns])
     return overlaps.where(overlaps.area_recall > 0)
 
@@ -66,7 +63,10 @@ def upright_overlaps(labels: Shapes, detections: Shapes) -> Overlaps:
 
 def unrotated_overlaps(labels: Shapes, detections: Shapes) -> Overlaps:
     """Overlap the rectangles turned level about their centres. Angles far apart give IoU 0."""
-    truth, found = enclosing_rectangles(labels), enclosing_rectangles(detections)
+    truth, found = (
+        smallest_rectangles(labels.geometries()),
+        smallest_rectangles(detections.geometries()),
+    )
     rows, columns = overlapping_boxes(
         unrotated_boxes(truth), labels.images, unrotated_boxes(found), detections.images
     )

@@ -19,12 +19,12 @@ class Runs:
 
     Attributes:
         basis: equal for two experiments only if their labels and protocol are.
-        tallies: (seeds, images, 4), as ``mmtocnn.evaluation.bootstrap.tallies`` gives them.
+        counts: (seeds, images, 4), as ``mmtocnn.evaluation.bootstrap.counts_by_image`` gives them.
     """
 
     name: str
     basis: str
-    tallies: NDArray[np.float64]
+    counts: NDArray[np.float64]
 
 
 def study_rows(experiments: Sequence[Runs]) -> list[dict[str, Any]]:
@@ -32,7 +32,7 @@ def study_rows(experiments: Sequence[Runs]) -> list[dict[str, Any]]:
     first = experiments[0]
     rows: list[dict[str, Any]] = []
     for runs in experiments:
-        each = ratios_of(runs.tallies.sum(axis=1))
+        each = ratios_of(runs.counts.sum(axis=1))
         row: dict[str, Any] = dict(
             experiment=runs.name,
             **dict(zip(("precision", "recall", "hmean"), each.mean(axis=0).tolist(), strict=True)),
@@ -43,8 +43,8 @@ def study_rows(experiments: Sequence[Runs]) -> list[dict[str, Any]]:
         )
         if rows and runs.basis == first.basis:
             row["difference"] = row["hmean"] - rows[0]["hmean"]
-            if runs.tallies.shape[1] >= _FEWEST_IMAGES:
-                row["interval"] = difference_interval(runs.tallies, first.tallies)
+            if runs.counts.shape[1] >= _FEWEST_IMAGES:
+                row["interval"] = difference_interval(runs.counts, first.counts)
         rows.append(row)
     return rows
 

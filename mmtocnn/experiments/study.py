@@ -13,7 +13,7 @@ import numpy as np
 from mmtocnn.compat.configs import explaining_typos, find_config
 from mmtocnn.engine.settings import threshold_settings
 from mmtocnn.errors import InputError
-from mmtocnn.evaluation.bootstrap import tallies
+from mmtocnn.evaluation.bootstrap import counts_by_image
 from mmtocnn.evaluation.comparison import Comparison
 from mmtocnn.evaluation.study_table import Runs, format_study, study_rows
 from mmtocnn.experiments.ablations import scored_alike
@@ -126,7 +126,7 @@ def _scored(stage: Stage, final: Path, use: str) -> dict:
             raise InputError(f"{stage.file}: a study needs a TextMetric in {use}_evaluator.")
         metric, threshold = scored[0]
         protocol = metric.protocols[0]
-        counts = tallies(Comparison(metric.labels, metric.detections, protocol), threshold)
+        counts = counts_by_image(Comparison(metric.labels, metric.detections, protocol), threshold)
         content = dict(basis=f"{protocol} {labels}", tallies=counts.tolist())
         with replacing(kept) as stream:
             stream.write(json.dumps(content).encode())

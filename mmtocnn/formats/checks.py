@@ -40,7 +40,7 @@ def find_faults(records: Sequence[Record], images: bool = True) -> Faults:
     return faults
 
 
-def sound_part(records: Sequence[Record]) -> list[Record]:
+def valid_part(records: Sequence[Record]) -> list[Record]:
     """The records without the images and boxes that ``check_records`` would name."""
     kept = []
     has_images = any(record.path for record in records)

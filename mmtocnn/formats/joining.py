@@ -51,9 +51,12 @@ def _fitted(objects: Objects, source: Record, record: Record, file: Path | str) 
     if source.size and record.size and sorted(source.size) != sorted(record.size):
         raise ValueError(f"its size is {source.size} here and {record.size} in the text labels")
     # Not a fault, since a user cannot be asked to mend a public file of objects.
-    solid = objects.has_area
-    if not solid.all():
+    has_area = objects.has_area
+    if not has_area.all():
         logging.getLogger(__name__).warning(
-            "%s, image %s: left out %d object(s) of zero area.", file, source.name, (~solid).sum()
+            "%s, image %s: left out %d object(s) of zero area.",
+            file,
+            source.name,
+            (~has_area).sum(),
         )
-    return replace(objects, boxes=boxes).only(solid)
+    return replace(objects, boxes=boxes).only(has_area)

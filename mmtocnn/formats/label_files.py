@@ -87,7 +87,7 @@ class LabelFile:
     def xml(self) -> Element:
         """The content as XML."""
         try:
-            root: Element = ElementTree.fromstring(self.text())
+            root: Element = ElementTree.fromstring(self.text().lstrip())
         except ParseError as error:
             cause = str(error).partition(":")[0]
             raise InputError(

@@ -9,6 +9,14 @@ from mmtocnn.geometry.shapes import Shapes, signed_areas
 _PAIRS_AT_ONCE = 1024  # keeps the temporary arrays inside the processor's cache
 
 
+def shared_areas(
+    first: Shapes, second: Shapes
+) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.float64]]:
+    """The pairs that ``overlapping_boxes`` gives, and the (P,) areas that their polygons share."""
+    rows, columns = overlapping_boxes(first.boxes, first.images, second.boxes, second.images)
+    return rows, columns, shape_intersections(first, rows, second, columns)
+
+
 def overlapping_boxes(
     first: NDArray[np.float64],
     first_images: NDArray[np.intp],

@@ -4,21 +4,22 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from mmtocnn.geometry.shapes import Shapes, gather_shapes
+from mmtocnn.geometry.shapes import beyond_four_corners
 
 BOX_CORNERS = [[0, 1], [2, 1], [2, 3], [0, 3]]
 """``boxes[:, BOX_CORNERS]`` turns (N, 4) x1, y1, x2, y2 into (N, 4, 2) corners, clockwise."""
 
 
-def enclosing_rectangles(shapes: Shapes) -> NDArray[np.float64]:
-    """(N, 5) the smallest rectangle around each shape, whatever the order of its corners.
+def smallest_rectangles(polygons: NDArray) -> NDArray[np.float64]:
+    """(N, 5) the smallest rectangle around each of (N, K, 2) polygons or N Shapely geometries.
 
     As in MSRA-TD500's labels, the width is the side nearer to level, so the angle is within
     pi/4 of 0: radians, clockwise on the screen. A shape without area gets no size.
     """
-    rectangles = np.zeros((len(shapes), 5))
-    rectangles[:, :2] = (shapes.boxes[:, :2] + shapes.boxes[:, 2:]) / 2
-    envelopes = shapely.oriented_envelope(shapes.geometries(np.arange(len(shapes))))
+    shapes = polygons if polygons.dtype == object else shapely.linestrings(polygons)
+    boxes, rectangles = shapely.bounds(shapes), np.zeros((len(shapes), 5))
+    rectangles[:, :2] = (boxes[:, :2] + boxes[:, 2:]) / 2
+    envelopes = shapely.oriented_envelope(shapes)
     whole = shapely.get_num_coordinates(envelopes) == 5
     corners = shapely.get_coordinates(envelopes[whole]).reshape(-1, 5, 2)
     sides = np.diff(corners[:, :3], axis=1)
@@ -26,13 +27,6 @@ def enclosing_rectangles(shapes: Shapes) -> NDArray[np.float64]:
     centres = corners[:, :4].mean(axis=1)
     rectangles[whole] = np.column_stack([centres, np.linalg.norm(sides, axis=2), angles])
     return align_rectangles(rectangles, np.zeros(len(rectangles)))
-
-
-def smallest_rectangle(points: NDArray[np.float64]) -> NDArray[np.float64]:
-    """(4, 2) corners of the smallest rectangle around (K, 2) points, as ``corners_of`` gives."""
-    hull = shapely.get_coordinates(shapely.convex_hull(shapely.multipoints(points)))
-    ring = np.pad(hull, ((0, 4), (0, 0)), "edge")
-    return np.asarray(corners_of(enclosing_rectangles(gather_shapes([ring[None]])))[0])
 
 
 def corners_of(rectangles: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -57,3 +51,10 @@ def align_rectangles(
     aligned = np.where(quarter_turns[:, None] % 2 == 1, rectangles[:, [0, 1, 3, 2, 4]], rectangles)
     aligned[:, 4] -= quarter_turns * np.pi / 2
     return aligned
+
+
+def as_quads(polygons: NDArray[np.float64]) -> NDArray[np.float64]:
+    """(N, 4, 2) of (N, K, 2): a quadrilateral as it is, and else its smallest rectangle."""
+    quads, longer = polygons[:, :4].copy(), beyond_four_corners(polygons)
+    quads[longer] = corners_of(smallest_rectangles(polygons[longer]))
+    return quads

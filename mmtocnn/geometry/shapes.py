@@ -33,8 +33,9 @@ class Shapes:
     def __len__(self) -> int:
         return len(self.images)
 
-    def geometries(self, indices: NDArray[np.intp]) -> NDArray[np.object_]:
-        """The chosen polygons as Shapely geometries."""
+    def geometries(self, indices: NDArray[np.intp] | None = None) -> NDArray[np.object_]:
+        """The chosen polygons, or all, as Shapely geometries."""
+        indices = np.arange(len(self)) if indices is None else indices
         found = self.others[indices]
         is_quad = self.is_quad[indices]
         found[is_quad] = shapely.make_valid(shapely.polygons(self.quads[indices[is_quad]]))
@@ -56,7 +57,7 @@ def gather_shapes(polygons_by_image: Sequence[NDArray[np.float64]]) -> Shapes:
     start = 0
     for polygons in filled:
         if polygons.shape[1] > 4:
-            longer = np.flatnonzero((polygons[:, 4:] != polygons[:, 3:4]).any(axis=(1, 2)))
+            longer = np.flatnonzero(beyond_four_corners(polygons))
             outlines = shapely.polygons(polygons[longer])
             rows = start + longer
             is_quad[rows] = False
@@ -67,6 +68,11 @@ def gather_shapes(polygons_by_image: Sequence[NDArray[np.float64]]) -> Shapes:
         start += len(polygons)
     images = np.repeat(np.arange(len(counts)), counts)
     return Shapes(images, quads, is_quad, others, boxes, areas, repaired)
+
+
+def beyond_four_corners(polygons: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """(N,) true for each of (N, K, 2) polygons that is more than a padded quadrilateral."""
+    return np.asarray((polygons[:, 4:] != polygons[:, 3:4]).any(axis=(1, 2)))
 
 
 def signed_areas(polygons: NDArray[np.float64]) -> NDArray[np.float64]:

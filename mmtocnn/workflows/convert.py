@@ -6,10 +6,11 @@ from pathlib import Path
 from mmtocnn.errors import InputError
 from mmtocnn.files import check_outputs
 from mmtocnn.formats import Record, write_coco, write_icdar2015
-from mmtocnn.formats.checks import find_faults, sound_part
+from mmtocnn.formats.checks import find_faults, valid_part
 from mmtocnn.formats.faults import Faults
 from mmtocnn.formats.reading import LabelledSet
-from mmtocnn.formats.writers.icdar2015 import beyond_four_corners, icdar2015_files
+from mmtocnn.formats.writers.icdar2015 import icdar2015_files
+from mmtocnn.geometry.shapes import beyond_four_corners
 
 WRITERS = {"coco": write_coco, "icdar2015": write_icdar2015}
 
@@ -43,7 +44,7 @@ def convert(
     if skip_faulty:
         unfit = find_faults(records, images=has_images)
         notes += [f"Left out: {fault}" for fault in (*faults, *unfit)]
-        records = sound_part(records)
+        records = valid_part(records)
     else:
         faults.raise_any()
     if not records:
@@ -61,7 +62,7 @@ def _not_in_icdar2015(records: Sequence[Record]) -> list[str]:
             (record.polygons % 1 != 0).any(axis=(1, 2)).sum() for record in records
         ),
         "Polygons replaced by the rectangle around them": sum(
-            beyond_four_corners(record).sum() for record in records
+            beyond_four_corners(record.polygons).sum() for record in records
         ),
         "Objects left out": sum(len(r.objects.classes) for r in records if r.objects),
     }

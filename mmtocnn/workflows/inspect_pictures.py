@@ -14,7 +14,7 @@ from mmtocnn.files import replacing
 from mmtocnn.formats import Record
 from mmtocnn.formats.corners import from_box
 from mmtocnn.formats.faults import Faults
-from mmtocnn.geometry.rectangles import enclosing_rectangles
+from mmtocnn.geometry.rectangles import smallest_rectangles
 from mmtocnn.geometry.shapes import gather_shapes
 from mmtocnn.images import draw_polygons, image_size, load_image, save_image
 
@@ -25,11 +25,11 @@ _BINS = 40
 def plot_shapes(records: Sequence[Record], path: Path) -> None:
     """Write a PNG of six plots, of the images' sizes and of the counted text regions."""
     shapes = gather_shapes([record.polygons[~record.dont_care] for record in records])
-    solid = shapes.areas > 0
-    along, across, angle = enclosing_rectangles(shapes)[solid, 2:].T
-    length, thickness = np.maximum(along, across), np.minimum(along, across)
+    has_area = shapes.areas > 0
+    along, across, angle = smallest_rectangles(shapes.geometries())[has_area, 2:].T
+    length, text_height = np.maximum(along, across), np.minimum(along, across)
     angle = np.where(along >= across, angle, angle + np.pi / 2)
-    width, height = (shapes.boxes[solid, 2:] - shapes.boxes[solid, :2]).T
+    width, height = (shapes.boxes[has_area, 2:] - shapes.boxes[has_area, :2]).T
     sizes = np.array(sorted({record.size for record in records if record.size})).reshape(-1, 2)
     counts = [int((~record.dont_care).sum()) for record in records]
 
@@ -44,8 +44,8 @@ def plot_shapes(records: Sequence[Record], path: Path) -> None:
     plots[1].xaxis.set_major_locator(MaxNLocator(integer=True))
     plots[2].hist((np.degrees(angle) + 90) % 180 - 90, bins=np.arange(-92.5, 95, 5))
     plots[2].set(xlabel="angle of the long side, degrees clockwise", ylabel="regions")
-    _log_histogram(plots[3], thickness, "thickness, pixels")
-    _log_histogram(plots[4], length / np.maximum(thickness, 1e-3), "length / thickness")
+    _log_histogram(plots[3], text_height, "text height, pixels")
+    _log_histogram(plots[4], length / np.maximum(text_height, 1e-3), "length / text height")
     _log_histogram(plots[5], width / height, "width / height of the upright box")
     with replacing(path) as stream:
         figure.savefig(stream, format="png")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from mmtocnn.evaluation import evaluate
-from mmtocnn.evaluation.bootstrap import difference_interval, tallies
+from mmtocnn.evaluation.bootstrap import counts_by_image, difference_interval
 from mmtocnn.evaluation.comparison import Comparison
 from mmtocnn.evaluation.score import ratios_of
 from mmtocnn.evaluation.study_table import Runs, format_study, study_rows
@@ -14,11 +14,11 @@ def one_word_each(hits):
     return np.stack([hits, np.ones_like(hits)] * 2, axis=-1)
 
 
-def test_tallies_add_up_to_the_score(record):
+def test_counts_add_up_to_the_score(record):
     word, other = (0, 0, 40, 10), (0, 50, 40, 60)
     labels = [record(word, other, dont_care=[1]), record(), record(word, other)]
     found = [record(word, other), record(word), record()]
-    counts = tallies(Comparison(labels, found, "icdar2015"), None)
+    counts = counts_by_image(Comparison(labels, found, "icdar2015"), None)
     assert counts.tolist() == [[1, 1, 1, 1], [0, 1, 0, 0], [0, 0, 0, 2]]
     assert ratios_of(counts.sum(axis=0))[2] == pytest.approx(
         evaluate(labels, found, "icdar2015").hmean
@@ -35,7 +35,7 @@ def test_the_interval_is_that_of_paired_shares():
 
 def test_the_table_gives_mean_and_spread_and_compares_only_like_with_like():
     first = Runs("a", "set", one_word_each([[1, 1, 0, 0] * 5, [1, 1, 1, 1] * 5]))
-    rows = study_rows([first, Runs("b", "set", first.tallies), Runs("c", "other", first.tallies)])
+    rows = study_rows([first, Runs("b", "set", first.counts), Runs("c", "other", first.counts)])
     assert format_study(rows).splitlines()[2:] == [
         "| a | 0.750 | 0.750 | 0.750 | 0.354 |  |  |",
         "| b | 0.750 | 0.750 | 0.750 | 0.354 | +0.000 | +0.000 to +0.000 |",

@@ -7,7 +7,7 @@ from mmtocnn.cli.main import main
 from mmtocnn.formats import read_labels
 from mmtocnn.images import load_image
 
-SOUND = {
+VALID = {
     "set/gt_a.txt": "10,20,50,20,50,40,10,40,<b>\n60,50,120,50,120,70,60,70,###\n",
     "set/a.png": (100, 80),
     "set/gt_b.txt": "",
@@ -15,7 +15,7 @@ SOUND = {
     "set/unlabelled.png": (8, 8),
 }
 FAULTY = {
-    **SOUND,
+    **VALID,
     "set/gt_b.txt": "1,2,3\n5,5,9,5,9,5,5,5,flat\n1,1,9,1,9,9,1,9,kept\n",
     "set/gt_c.txt": "1,1,9,1,9,9,1,9,no image\n",
 }
@@ -26,7 +26,7 @@ def data(*arguments):
 
 
 def test_inspect_counts_plots_and_draws(lay_out, capsys):
-    root = lay_out(SOUND)
+    root = lay_out(VALID)
     assert data("inspect", root / "set", "--out", root / "out", "--json") == 0
     assert json.loads(capsys.readouterr().out) == {
         "format": "icdar2015",
@@ -63,11 +63,11 @@ def test_inspect_lists_faults_of_labels_boxes_and_images_together(lay_out, capsy
 
 
 def test_convert_to_coco_and_back_gives_the_same_files(lay_out):
-    root = lay_out(SOUND)
+    root = lay_out(VALID)
     assert data("convert", root / "set", root / "set.json") == 0
     assert data("convert", root / "set.json", root / "back") == 0
     for name in ("gt_a.txt", "gt_b.txt"):
-        assert (root / "back" / name).read_text() == SOUND[f"set/{name}"]
+        assert (root / "back" / name).read_text() == VALID[f"set/{name}"]
 
 
 def test_convert_stops_at_faults_unless_told_to_leave_them_out(lay_out, capsys):
@@ -94,7 +94,7 @@ def test_convert_says_what_icdar2015_cannot_hold(lay_out, capsys):
 
 @pytest.mark.parametrize("name", ["set", "set.json", "set.zip"])
 def test_convert_never_writes_over_its_input(lay_out, capsys, name):
-    root = lay_out(SOUND)
+    root = lay_out(VALID)
     data("convert", root / "set", root / name)
     assert data("convert", root / name, root / name, "--overwrite") == 1
     assert "an input of this command" in capsys.readouterr().err
@@ -104,7 +104,7 @@ def test_convert_never_writes_over_its_input(lay_out, capsys, name):
     ("out", "file"), [("a.json", "a.json"), ("a.zip", "a.zip"), ("fixed", "fixed/gt_b.txt")]
 )
 def test_convert_replaces_a_file_only_when_told_to(lay_out, out, file):
-    root = lay_out({**SOUND, file: "corrected"})
+    root = lay_out({**VALID, file: "corrected"})
     assert data("convert", root / "set", root / out) == 1
     assert (root / file).read_text() == "corrected"
     assert not (root / "fixed/gt_a.txt").exists()

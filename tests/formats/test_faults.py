@@ -23,7 +23,7 @@ WORD = {"id": 5, "image_id": 1, "category_id": 1, "bbox": [1, 1, 2, 2]}
         ("gt_a.txt", '1 2 3 4 "a"\n1 2 3 "b"', "line 2: expected 4 coordinates, found 3"),
         ("a.gt", "0 0 1 1 5 5", "line 1: expected 7 numbers, found 6"),
         ("a.gt", "0 0 1 1 -5 5 0", "line 1: the box has a negative size"),
-        ("a.xml", SVT.format('<taggedRectangle x="1"/>'), "line 3: 'y' is missing"),
+        ("a.xml", SVT.format('<taggedRectangle x="1"/>'), "a.jpg, word 1: 'y' is missing"),
         ("a.xml", SVT.format("<tag>"), "line 3: not valid XML"),
         ("a.json", '{\n"images": [,]}', "line 2: not valid JSON"),
         ("a.json", {**COCO, "annotations": [{**WORD, "image_id": 2}]}, "annotation 5: image_id 2"),

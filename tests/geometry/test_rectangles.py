@@ -3,15 +3,14 @@ import math
 import numpy as np
 import pytest
 
-from mmtocnn.geometry.rectangles import align_rectangles, enclosing_rectangles, unrotated_boxes
-from mmtocnn.geometry.shapes import gather_shapes
+from mmtocnn.geometry.rectangles import align_rectangles, smallest_rectangles, unrotated_boxes
 
 # 10 by 5, with its long side along (4, 3).
 SLANTED = np.array([[0, 0], [8, 6], [5, 10], [-3, 4]], dtype=float)
 
 
 def rectangle_of(points):
-    return enclosing_rectangles(gather_shapes([np.array([points], float)]))
+    return smallest_rectangles(np.array([points], float))
 
 
 @pytest.mark.parametrize("order", [[0, 1, 2, 3], [1, 2, 3, 0], [3, 2, 1, 0], [0, 2, 1, 3]])

@@ -11,7 +11,7 @@ from mmtocnn.formats import corners
 from mmtocnn.formats.classes import TEXT_LABELS, names_text
 from mmtocnn.formats.draft import Draft, DraftSet, Format, marked_dont_care
 from mmtocnn.formats.label_files import LabelFile, flag
-from mmtocnn.geometry.rectangles import smallest_rectangle
+from mmtocnn.geometry.rectangles import corners_of, smallest_rectangles
 
 _FILE = "A COCO file has the lists images, annotations and categories."
 _IMAGE = "A COCO image has an id of its own and a file_name."
@@ -138,7 +138,7 @@ def _around_mask(mask: dict[str, Any]) -> list[float]:
     xs = np.concatenate([*x, x[0, wraps], x[1, wraps]])
     ys = np.concatenate([*y, np.full(wraps.sum(), height - 1), np.zeros(wraps.sum())])
     points = np.column_stack([xs, ys])[:, None] + [[0, 0], [1, 0], [1, 1], [0, 1]]
-    return corners.from_polygon(smallest_rectangle(points.reshape(-1, 2)).ravel())
+    return corners.from_polygon(corners_of(smallest_rectangles(points.reshape(1, -1, 2))).ravel())
 
 
 def _outline(entry: dict[str, Any]) -> list[float]:

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from mmtocnn.errors import InputError
 from mmtocnn.formats.image_finder import image_names
 from mmtocnn.formats.label_files import LabelFile
@@ -44,6 +42,8 @@ def read_config(file: LabelFile) -> dict[str, Any]:
     content = file.text()
     if not re.search(r"""^["']?names["']?\s*:""", content, re.MULTILINE):
         return {}
+    import yaml  # slow to import, and every command loads this module
+
     try:
         # BaseLoader makes only strings, so a class called "no" does not become False.
         config = yaml.load(content, yaml.BaseLoader)

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import shapely
 from numpy.typing import NDArray
 
 from mmtocnn.errors import InputError
@@ -15,6 +14,7 @@ from mmtocnn.formats.draft import DONT_CARE
 from mmtocnn.formats.readers.icdar2015 import FIELDS, FORMAT
 from mmtocnn.formats.record import Record
 from mmtocnn.formats.rows import NUMBER
+from mmtocnn.geometry.rectangles import as_quads
 from mmtocnn.geometry.shapes import signed_areas, untangle
 from mmtocnn.images import reorient
 
@@ -54,11 +54,6 @@ def icdar2015_files(records: Sequence[Record], path: Path) -> list[Path]:
     return [path] if path.suffix.lower() == ".zip" else [path / _file_name(r) for r in records]
 
 
-def beyond_four_corners(record: Record) -> NDArray[np.bool_]:
-    """(N,) true for each polygon that ICDAR 2015 cannot hold as it is."""
-    return (record.polygons[:, 4:] != record.polygons[:, 3:4]).any(axis=(1, 2))
-
-
 def competition_corners(polygons: NDArray[np.float64]) -> NDArray[np.int64]:
     """(N, K, 2) polygons in whole pixels, running clockwise from the same first corner."""
     polygons = polygons.round()
@@ -89,10 +84,7 @@ def _content(record: Record) -> bytes:
 
 
 def _quads(record: Record) -> NDArray[np.int64]:
-    quads = record.polygons[:, :4].copy()
-    for index in np.flatnonzero(beyond_four_corners(record)):
-        envelope = shapely.oriented_envelope(shapely.multipoints(record.polygons[index]))
-        quads[index] = np.resize(shapely.get_coordinates(envelope), (4, 2))
+    quads = as_quads(record.polygons)
     if record.path is not None:
         quads = reorient(quads, record.path, record.orientation, FORMAT.orientation)
     return competition_corners(quads)
