@@ -35,13 +35,14 @@ class Document:
         pages: how many it has.
         frames: in an image file, the index of each page among Pillow's frames.
         size: the width and height as displayed of a single picture; None if it has pages.
+        rotated: whether a single picture is displayed otherwise than it is stored.
         animated: whether it is an animation, of which only the first frame is read.
     """
 
     def __init__(self, file: ImageFile) -> None:
         self.file, self._place = file, place_of(file)
         self.size: tuple[int, int] | None = None
-        self.animated = False
+        self.animated = self.rotated = False
         self._pdf: PdfPages | None = None
         with naming_faults(self._place):
             stream = open_stream(file)
@@ -60,7 +61,9 @@ class Document:
             if self.pages == 1:
                 self._image.seek(self.frames[0])
                 check_size(self._image.size, self._place)
-                self.size = turn_of(self._image, "displayed").size(self._image.size)
+                turn = turn_of(self._image, "displayed")
+                self.size = turn.size(self._image.size)
+                self.rotated = turn != turn_of(self._image, "stored")
                 self.animated = self.format in _ANIMATIONS and getattr(
                     self._image, "is_animated", False
                 )

@@ -59,9 +59,14 @@ def test_images_with_one_stem_keep_their_outputs_apart(photos, sign):
     assert files_under("out") == ["res_a.bmp.txt", "res_a.png.txt"]
 
 
-def test_both_kinds_of_result_can_be_scored(photos, capsys):
-    Path("photos/gt_a.txt").write_text("44,160,279,160,279,193,44,193,HARBOUR\n")
-    main(["detect", "photos/a.png", "--json", "--icdar", "out"])
+@pytest.mark.parametrize("rotated", [False, True])
+def test_both_kinds_of_result_can_be_scored(photos, sign, capsys, rotated):
+    if rotated:
+        (exif := Image.Exif())[274] = 3
+        sign.rotate(180).save("photos/more/b.JPG", exif=exif)
+    Path("photos/a.gt").write_text("0 0 44 160 235 33 0")  # MSRA-TD500's are for stored pixels.
+    Path("photos/more/b.gt").write_text(f"0 0 {'201 127' if rotated else '44 160'} 235 33 0")
+    main(["detect", "photos", "--json", "--icdar", "out"])
     Path("found.jsonl").write_text(capsys.readouterr().out)
     for results in "found.jsonl", "out":
         main(["score", "photos", results, "--protocol", "icdar2015", "--json"])
@@ -119,7 +124,9 @@ def test_each_page_is_a_result_and_what_is_left_is_counted(photos, sign, capsys)
     Path("photos/film.mp4").touch()
     assert detect("photos --json") == 1
     printed = capsys.readouterr()
-    found = [(e["name"], e["page"], e.get("dpi"), len(e["lines"])) for e in entries(printed.out)]
+    found = [
+        (e["name"], e.get("page"), e.get("dpi"), len(e["lines"])) for e in entries(printed.out)
+    ]
     assert found == [
         ("a", None, None, 3),
         ("c.p0001", 1, 200, 3),

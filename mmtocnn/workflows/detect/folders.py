@@ -9,6 +9,7 @@ from pathlib import Path
 from PIL import Image
 
 from mmtocnn.files import Inputs, check_outputs
+from mmtocnn.formats.results.text_files import encode_rows, mark_displayed
 from mmtocnn.images.drawing import draw_on, encode_image
 from mmtocnn.structures import FoundText
 from mmtocnn.workflows.detect.ledger import Ledger
@@ -113,6 +114,9 @@ class IcdarResults(Folder):
         return file.with_name(f"res_{file.name}")
 
     def contents(self, page: Page, found: FoundText) -> dict[Path, bytes]:
-        from mmtocnn.formats.results.text_files import encode_rows
-
         return {self.first_file(page): encode_rows(found.polygons).encode()}
+
+    def _write(self, page: Page, contents: dict[Path, bytes]) -> None:
+        if page.picture.document and page.picture.document.rotated:
+            mark_displayed(self.first_file(page).parent)
+        super()._write(page, contents)

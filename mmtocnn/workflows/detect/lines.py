@@ -1,15 +1,15 @@
 """The outputs that are lines of text: on standard output, or in a file that a later run extends."""
 
-import json
 import re
 from collections.abc import Callable
 from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 from mmtocnn.errors import InputError
 from mmtocnn.files import Inputs, check_outputs
+from mmtocnn.formats.results import Result
+from mmtocnn.formats.results.json_files import encode_lines
 from mmtocnn.structures import FoundText
 from mmtocnn.workflows.console import say
 from mmtocnn.workflows.detect.page import Page, digest
@@ -17,28 +17,10 @@ from mmtocnn.workflows.detect.page import Page, digest
 _JOB = re.compile(rb'\{"job": "(\w{16})-(\w{16})-(\w{16})"')
 
 
-def json_entry(page: Page, found: FoundText) -> dict[str, Any]:
-    """A page's result, as ``mmtocnn score`` reads it."""
-    entry = {
-        "name": page.name,
-        "path": str(page.file.path),
-        "page": found.page,
-        "orientation": "displayed",
-        "polygons": found.polygons.round(1).tolist(),
-        "scores": found.scores.round(4).tolist(),
-        "lines": found.lines.tolist(),
-    }
-    more = {
-        "dpi": page.picture.dpi,
-        "outlines": found.outlines.round(1).tolist() if found.curved.any() else None,
-        "texts": found.texts,
-    }
-    return entry | {key: value for key, value in more.items() if value is not None}
-
-
 def as_json(page: Page, found: FoundText) -> str:
-    """One line."""
-    return json.dumps(json_entry(page, found))
+    """One line, as ``mmtocnn score`` reads it."""
+    result = Result.of(found, page.name, page.file.path, "displayed").rounded()
+    return encode_lines([result], dpi=page.picture.dpi).decode().rstrip()
 
 
 def as_count(page: Page, found: FoundText, level: str) -> str:
@@ -100,8 +82,8 @@ class ResultsFile:
         return version is None
 
     def prepare(self, page: Page, found: FoundText) -> Callable[[], None]:
-        entry = {"job": f"{self._run}-{_key(page)}-{page.version}"} | json_entry(page, found)
-        return partial(self._append, json.dumps(entry).encode() + b"\n")
+        job, rest = f"{self._run}-{_key(page)}-{page.version}", as_json(page, found)[1:]
+        return partial(self._append, f'{{"job": "{job}", {rest}\n'.encode())
 
     def _append(self, line: bytes) -> None:
         self._stream.write(line)
