@@ -1,5 +1,6 @@
 """A compact model as a file that needs no PyTorch, or as weights without a run around them."""
 
+import json
 import logging
 import tempfile
 import warnings
@@ -16,6 +17,7 @@ from onnxruntime import quantization
 from mmtocnn.engine.checkpoints import FORMAT as CHECKPOINT_FORMAT
 from mmtocnn.engine.checkpoints import Checkpoint
 from mmtocnn.errors import InputError
+from mmtocnn.experiments.int8_rewrites import keep_in_int8
 from mmtocnn.experiments.run_folder import refuse_superseded
 from mmtocnn.experiments.stages import Stage
 from mmtocnn.experiments.trained import TrainedModel
@@ -45,27 +47,32 @@ def export(stage: Stage, checkpoint: Path, path: Path, quantise: bool = True) ->
             "To detect with this one, run: mmtocnn detect --config CONFIG --model CHECKPOINT"
         )
     model.detector.cpu().precision = "fp32"
+    facts = dict(threshold=repr(model.threshold))
+    if level := weights.meta.get("dataset_meta", {}).get("level"):
+        facts["level"] = level
     if path.suffix == ".safetensors":
-        content = _weights(model)
+        facts["cfg"] = weights.meta.get("cfg") or stage.text()
+        facts["settings"] = json.dumps(weights.meta.get("settings") or stage.settings)
+        content = _weights(model, facts)
     else:
         with _quietly():
             graph = _traced(model)
-            graph = _quantised(graph, stage) if quantise else graph
-        facts = dict(mmtocnn_format=str(FORMAT), threshold=repr(model.threshold))
-        onnx.helper.set_model_props(graph, facts)
+            if quantise:
+                graph, scaling = _quantised(graph, stage), model.detector.data_preprocessor
+                keep_in_int8(graph, scaling.mean.numpy().ravel(), scaling.std.numpy().ravel())
+        onnx.helper.set_model_props(graph, dict(facts, mmtocnn_format=str(FORMAT)))
         content = graph.SerializeToString()
     with replacing(path) as stream:
         stream.write(content)
 
 
-def _weights(model: TrainedModel) -> bytes:
+def _weights(model: TrainedModel, facts: dict[str, str]) -> bytes:
     # Only kernels are halved: they are nearly all of the bytes, and a variance may overflow.
     weights = {
         name: (value.half() if value.ndim == 4 else value).contiguous()
         for name, value in model.detector.state_dict().items()
     }
-    facts = dict(mmtocnn_format=str(CHECKPOINT_FORMAT), threshold=repr(model.threshold))
-    return safetensors.torch.save(weights, facts)
+    return safetensors.torch.save(weights, dict(facts, mmtocnn_format=str(CHECKPOINT_FORMAT)))
 
 
 def _traced(model: TrainedModel) -> onnx.ModelProto:
@@ -95,19 +102,19 @@ class _Views(quantization.CalibrationDataReader):
     def __init__(self, stage: Stage) -> None:
         self._dataset = stage.build_dataset("train")
         np.random.seed(0)
-        self._numbers = list(np.random.randint(len(self._dataset), size=_CALIBRATION_VIEWS))
+        self._indices = list(np.random.randint(len(self._dataset), size=_CALIBRATION_VIEWS))
 
     def get_next(self) -> dict | None:
-        if not self._numbers:
+        if not self._indices:
             return None
-        bgr = self._dataset[self._numbers.pop()]["inputs"]
+        bgr = self._dataset[self._indices.pop()]["inputs"]
         return {INPUT: bgr.flip(0).permute(1, 2, 0).contiguous().numpy()}
 
 
 def _quantised(graph: onnx.ModelProto, stage: Stage) -> onnx.ModelProto:
     convolutions = [node for node in graph.graph.node if node.op_type == "Conv"]
     channels = {weight.name: weight.dims[1:2] for weight in graph.graph.initializer}
-    # Rounded, an edge filter would not sum to zero, and would answer to plain brightness.
+    # These need more care in rounding, which keep_in_int8 takes.
     on_pixels = [node.name for node in convolutions if channels[node.input[1]] == [3]]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "model.onnx")
