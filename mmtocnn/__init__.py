@@ -16,17 +16,19 @@ from mmtocnn.errors import InputError
 if TYPE_CHECKING:
     from mmtocnn.experiments.trained import load_model as load_model
     from mmtocnn.inference.detector import TextDetector
+    from mmtocnn.inference.reader import TextReader
     from mmtocnn.structures import FoundText
 
 # ONNX Runtime reads this when it is imported. Its telemetry writes under the home folder.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __version__ = "0.1.0"
-__all__ = ["FoundText", "InputError", "TextDetector"]
+__all__ = ["FoundText", "InputError", "TextDetector", "TextReader"]
 
 _LOADED_ON_USE = {
     "FoundText": "structures",
     "TextDetector": "inference.detector",
+    "TextReader": "inference.reader",
     "load_model": "experiments.trained",
 }
 

@@ -12,6 +12,7 @@ from mmtocnn.geometry.outlines import outlines_of_quads, padded
 from mmtocnn.images import ImageSource, Picture
 from mmtocnn.images.crops import straightened
 
+CROP_MARGIN = 0.2
 _TALL = 1.5  # A crop this much taller than wide is a line that runs downwards.
 
 
@@ -81,8 +82,15 @@ class FoundText:
         polygons, outlines = (points * factors + shift for points in (self.polygons, self.outlines))
         return replace(self, polygons=polygons, outlines=outlines)
 
+    def clipped(self, size: tuple[int, int]) -> "FoundText":
+        """The same text with every point moved inside a picture of that width and height."""
+        polygons = self.polygons.clip(0, size)
+        curved, straight = self.outlines.clip(0, size), outlines_of_quads(polygons)
+        outlines = np.where(self.curved[:, None, None], curved, straight)
+        return replace(self, polygons=polygons, outlines=outlines)
+
     def crops(
-        self, image: ImageSource | Picture, turn_tall: bool = False, margin: float = 0.0
+        self, image: ImageSource | Picture, turn_tall: bool = False, margin: float = CROP_MARGIN
     ) -> list[NDArray[np.uint8]]:
         """Each text, cut out of the picture that it was found in, upright and unbent, in RGB.
 
@@ -93,7 +101,9 @@ class FoundText:
         """
         picture = image if isinstance(image, Picture) else Picture(image, self.page)
         crops = []
-        for outline, curved in zip(padded(self.outlines, margin), self.curved, strict=True):
+        for outline, curved in zip(
+            padded(self.outlines, margin).clip(0, picture.size), self.curved, strict=True
+        ):
             crop = straightened(picture.whole, outline, curved)
             tall = turn_tall and crop.shape[0] >= _TALL * crop.shape[1]
             crops.append(np.ascontiguousarray(np.rot90(crop)) if tall else crop)

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from mmtocnn.datasets.text_dataset import TEXT_CLASS
 from mmtocnn.formats.record import Record
-from mmtocnn.geometry.lines import groups_of, links
+from mmtocnn.geometry.components import groups_of
+from mmtocnn.geometry.lines import links
 from mmtocnn.geometry.outlines import outline_of_polygon
 from mmtocnn.geometry.rectangles import BOX_CORNERS
 

@@ -4,20 +4,33 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from mmtocnn.geometry.outlines import sides_of
+from mmtocnn.geometry.outlines import as_complex, extents_of, sides_of
 
 # In text heights. Columns of print lie further apart than the widest space.
 _WIDEST_SPACE, _MOST_OVERLAP, _MOST_OFFSET = 1.1, 0.6, 0.4
 _MOST_HEIGHT_RATIO = 1.8
+_TALL = 1.5
 _MOST_BEND = np.radians(35)
 
 
 def links(outlines: NDArray[np.float64]) -> NDArray[np.intp]:
     """(2, M) pairs of (N, K, 2) outlines in which the second begins where the first ends.
 
-    Each is first in one pair at most, and second in one at most.
+    Tall outlines are columns of characters: they continue one another downwards only.
     """
-    tops, bottoms = (side @ [1, 1j] for side in sides_of(outlines))
+    widths, heights = extents_of(outlines)
+    tall = np.flatnonzero(heights > _TALL * widths)
+    rows = _continuations(outlines)
+    if len(tall) < 2:
+        return rows
+    half = outlines.shape[1] // 2
+    columns = _continuations(outlines[tall][:, [half - 1, half, -1, 0]])
+    return np.hstack([rows[:, ~np.isin(rows, tall).all(axis=0)], tall[columns]])
+
+
+def _continuations(outlines: NDArray[np.float64]) -> NDArray[np.intp]:
+    """Each outline is first in one pair at most, and second in one at most."""
+    tops, bottoms = map(as_complex, sides_of(outlines))
     axes, heights = (tops + bottoms) / 2, abs(bottoms - tops).mean(axis=1)
     starts, ends = (shapely.points(axes[:, n].real, axes[:, n].imag) for n in (0, -1))
     pairs = shapely.STRtree(starts).query(ends, "dwithin", 2 * _WIDEST_SPACE * heights)
@@ -40,12 +53,3 @@ def links(outlines: NDArray[np.float64]) -> NDArray[np.intp]:
     for side in range(2):
         pairs = pairs[:, np.sort(np.unique(pairs[side], return_index=True)[1])]
     return pairs
-
-
-def groups_of(pairs: NDArray[np.intp], count: int) -> NDArray[np.intp]:
-    """(count,) an index from 0 that all items share which (2, M) pairs connect."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    graph = coo_array((np.ones(pairs.shape[1], bool), pairs), (count, count))
-    return connected_components(graph, directed=False)[1].astype(np.intp)

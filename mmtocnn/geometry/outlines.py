@@ -3,8 +3,21 @@
 import numpy as np
 from numpy.typing import NDArray
 
-SIDE_POINTS = 8
+SIDE_POINTS = 11
 """How many points a predicted outline has along its top, and along its bottom."""
+
+_STEPS = np.linspace(0, 1, SIDE_POINTS)
+_FROM_CORNERS = np.kron(np.eye(2), np.column_stack([1 - _STEPS, _STEPS]))
+
+
+def as_complex(points: NDArray) -> NDArray[np.complex128]:
+    """(..., 2) x, y as x + iy, which a product turns."""
+    return points[..., 0] + 1j * points[..., 1]
+
+
+def as_points(numbers: NDArray) -> NDArray[np.float64]:
+    """The reverse of ``as_complex``."""
+    return np.stack([numbers.real, numbers.imag], axis=-1)
 
 
 def sides_of(outlines: NDArray) -> tuple[NDArray, NDArray]:
@@ -20,9 +33,35 @@ def from_sides(tops: NDArray, bottoms: NDArray) -> NDArray[np.float64]:
 
 def outlines_of_quads(quads: NDArray) -> NDArray[np.float64]:
     """(N, 4, 2) quadrilaterals as outlines, with evenly spaced points."""
-    steps = np.linspace(0, 1, SIDE_POINTS)[:, None]
-    tops, bottoms = (side[:, :1] * (1 - steps) + side[:, 1:] * steps for side in sides_of(quads))
-    return from_sides(tops, bottoms)
+    return _FROM_CORNERS @ quads
+
+
+def quads_of(
+    centres: NDArray, axes: NDArray, lengths: NDArray, widths: NDArray, directions: NDArray
+) -> NDArray[np.float64]:
+    """(N, 4, 2) rectangles, clockwise from the corner whose side runs nearest to a direction.
+
+    Centres, unit vectors along the lengths, and directions are x + iy.
+    """
+    turns = np.round(np.angle(directions / axes) / (np.pi / 2)).astype(int)
+    corners = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])[(turns[:, None] + range(4)) % 4] / 2
+    offsets = corners.real * lengths[:, None] + 1j * corners.imag * widths[:, None]
+    return as_points(centres[:, None] + axes[:, None] * offsets)
+
+
+def quads_around(outlines: NDArray) -> NDArray[np.float64]:
+    """(N, 4, 2) the rectangles around outlines, along the line from their left to their right."""
+    tops, bottoms = map(as_complex, sides_of(outlines))
+    axes = np.exp(1j * np.angle((tops + bottoms)[:, -1] - (tops + bottoms)[:, 0]))
+    level = as_points(as_complex(outlines) / axes[:, None])
+    low, high = level.min(axis=1), level.max(axis=1)
+    return quads_of(as_complex(low + high) / 2 * axes, axes, *(high - low).T, axes)
+
+
+def extents_of(outlines: NDArray) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """(N,) the outlines' lengths from left to right, and their mean heights."""
+    tops, bottoms = map(as_complex, sides_of(outlines))
+    return abs(np.diff(tops + bottoms)).sum(axis=1) / 2, abs(bottoms - tops).mean(axis=1)
 
 
 def padded(outlines: NDArray, margin: float) -> NDArray[np.float64]:

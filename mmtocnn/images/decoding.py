@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from mmtocnn.images.modes import in_rgb, opaque
@@ -14,6 +14,8 @@ from mmtocnn.images.resizing import resize
 
 MEAN_RGB = (124, 116, 104)
 """ImageNet's mean colour, which a network sees as zero: the colour to pad with."""
+
+_ALL = ((0, 0), (1, 1))
 
 
 class Decoded(NamedTuple):
@@ -39,12 +41,17 @@ class Decoded(NamedTuple):
         """In RGB, and turned."""
         return in_rgb(self.turn.image(self.image))
 
-    def resized(self, size: tuple[int, int]) -> NDArray[np.uint8]:
-        """(H, W, 3) RGB at that width and height, antialiased and turned. It may be read-only."""
+    def resized(self, size: tuple[int, int], part: ArrayLike = _ALL) -> NDArray[np.uint8]:
+        """(H, W, 3) RGB at that width and height, antialiased and turned. It may be read-only.
+
+        Args:
+            part: (2, 2) the corners of what to take, as shares of the turned picture's sides.
+        """
         target = self.turn.size(size)
-        if target == self.extent:
+        if target == self.extent and np.array_equal(part, _ALL):
             return np.asarray(self.whole())
-        pixels = resize(self.image, target, self.extent)
+        corners = np.sort(self.turn.inverse().points(np.asarray(part), (1, 1)) * self.extent, 0)
+        pixels = resize(self.image, target, corners)
         if self.image.mode == "RGB" and not any(self.turn):
             return pixels
         image = Image.fromarray(pixels[..., 0] if self.image.mode == "L" else pixels)

@@ -75,9 +75,15 @@ class Picture:
             self._pixels(None)
         return self._dpi
 
-    def resized(self, size: tuple[int, int]) -> NDArray[np.uint8]:
-        """(H, W, 3) RGB at that width and height, antialiased. The array is read-only."""
-        return self._pixels(size).resized(size)
+    def resized(self, size: tuple[int, int], box: tuple[float, ...] = ()) -> NDArray[np.uint8]:
+        """(H, W, 3) RGB at that width and height, antialiased. The array is read-only.
+
+        Args:
+            box: x1, y1, x2, y2 of the part to take. By default all of the picture.
+        """
+        corners = np.reshape(box or (0, 0, *self.size), (2, 2)) / self.size
+        width, height = np.round(size / (corners[1] - corners[0])).astype(int).tolist()
+        return self._pixels((width, height)).resized(size, corners)
 
     @cached_property
     def whole(self) -> Image.Image:

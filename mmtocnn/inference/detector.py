@@ -14,7 +14,7 @@ from mmtocnn.errors import InputError
 from mmtocnn.images import ImageSource, Picture, pages_of
 from mmtocnn.inference.kernels import LEVELS
 from mmtocnn.inference.parallel import map_in_order, usable_cores
-from mmtocnn.inference.reading_order import reading_order
+from mmtocnn.inference.reading_order import in_reading_order
 from mmtocnn.inference.runtime import SHIPPED_MODEL, ExportedModel
 from mmtocnn.inference.session import DEVICES
 from mmtocnn.structures import FoundText
@@ -121,8 +121,7 @@ class TextDetector:
     def _predict(self, picture: Picture) -> FoundText:
         """The work on one picture, which a subclass may extend."""
         found = self.model.find(picture, self.level, self.side)
-        found = found[found.scores >= self.threshold]
-        return FoundText.concatenate([found[reading_order(found.polygons)]])
+        return in_reading_order(found[found.scores >= self.threshold])
 
 
 def _pages(images: Iterable[ImageSource]) -> Iterator[Picture | InputError]:

@@ -1,82 +1,101 @@
-"""From a network's maps to rotated rectangles.
+"""From a network's maps to shapes.
 
-The network marks each text's kernel, which is its rectangle shrunk so that neighbours do not
-touch, and says there how thick the text is: the length of its short side.
+The network marks each text's kernel, which is its shape shrunk so that neighbours do not touch.
+There it also gives the text's height, which is the shape's shorter extent, and its direction: the
+unit vector along the top of its letters. The direction's x and y alternate like the squares of a
+chessboard, with x in the top left cell.
 """
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage
 
-from mmtocnn.geometry.rectangles import corners_of
+from mmtocnn.geometry.components import regions_of
+from mmtocnn.geometry.outlines import as_points, outlines_of_quads, quads_around, quads_of
+from mmtocnn.inference.curves import centre_line, outline_around
 from mmtocnn.structures import FoundText
 
 LEVELS = ("word", "line")
-"""The classes of a text model, in the order of its maps. A map of fine print follows them."""
+"""The classes of a text model, in the order of its maps. A map of small text follows them."""
 
 SHRINK = 0.3
-"""How far each side of a kernel lies inside its rectangle, as a share of the thickness."""
+"""How far each side of a kernel lies inside its text's shape, as a share of the text's height."""
 
 UNIT = 16.0
-"""A map of thickness holds the logarithm of the thickness over this many pixels."""
+"""A map of heights holds the logarithm of the height over this many pixels."""
 
 _MIN_CELLS = 2
-_MIN_ELONGATION = 1.6  # A rounder kernel has no direction to speak of, and is taken as level.
-# So is one within these radians that rises by less than this much of its thickness: a word's
+_MIN_ELONGATION = 1.6  # A rounder kernel has no axis to speak of, and takes the page's.
+# So does one within these radians of it that rises by less than this much of its height: a word's
 # ascenders and descenders tip its kernel that far.
 _LEVEL_ANGLE, _LEVEL_RISE = 0.12, 0.2
+# A kernel is curved if its middle lies this many heights off the line between its ends.
+_LEAST_BOW = 0.2
+# The weights, beside a text's own direction, of all the picture's text and of being upright.
+_PAGE_WEIGHT, _UPRIGHT_WEIGHT = 0.6, 0.3
 
 
-def rectangles(centres: NDArray, along: NDArray, across: NDArray, scores: NDArray) -> FoundText:
-    """From centres and one side as x + iy, and the length of the other side."""
-    rows = np.column_stack([centres.real, centres.imag, abs(along), across, np.angle(along)])
-    return FoundText(corners_of(rows), scores)
-
-
-def long_sides(found: FoundText) -> NDArray[np.complex128]:
-    """(N,) each rectangle's long side, as x + iy."""
-    top, side = (np.diff(found.polygons[:, :3], axis=1) @ [1, 1j]).T
-    return np.where(abs(top) >= abs(side), top, side)
-
-
-def heights(found: FoundText) -> NDArray[np.float64]:
-    """(N,) the length of each rectangle's short side."""
-    return np.linalg.norm(np.diff(found.polygons[:, :3], axis=1), axis=2).min(axis=1)
-
-
-def decode(logits: NDArray[np.floating], thickness: NDArray[np.floating], cell: int) -> FoundText:
-    """One rectangle for each connected kernel of two (H, W) maps with ``cell`` pixels a cell."""
-    regions, _ = ndimage.label(logits > 0)
-    cells = np.flatnonzero(regions)
-    owners = regions.ravel()[cells]
-    solid = np.bincount(owners)[owners] >= _MIN_CELLS
-    if not solid.any():
+def decode(logits: NDArray, heights: NDArray, directions: NDArray | None, cell: int) -> FoundText:
+    """One shape for each connected kernel of (H, W) maps with ``cell`` pixels a cell."""
+    cells, counts = regions_of(logits > 0)
+    cells, counts = cells[(counts >= _MIN_CELLS).repeat(counts)], counts[counts >= _MIN_CELLS]
+    if not len(counts):
         return FoundText()
-    cells = cells[solid][np.argsort(owners[solid], kind="stable")]
-    _, starts, counts = np.unique(regions.ravel()[cells], return_index=True, return_counts=True)
+    starts = counts.cumsum() - counts
 
-    def mean(values: NDArray) -> NDArray[np.float64]:
-        return np.add.reduceat(values, starts, dtype=np.float64) / counts
+    def mean(values: NDArray) -> NDArray:
+        return np.add.reduceat(values, starts, dtype=np.result_type(values, float)) / counts
 
     rows, columns = np.divmod(cells, logits.shape[1])
     points = (columns + 0.5 + 1j * (rows + 0.5)) * cell  # Complex, so that a product turns them.
-    centres = mean(points.real) + 1j * mean(points.imag)
+    centres = mean(points)
     offsets = points - centres.repeat(counts)
-    squares = offsets**2
-    moment, spread = mean(squares.real) + 1j * mean(squares.imag), mean(abs(squares))
-    elongated = spread + abs(moment) > _MIN_ELONGATION**2 * (spread - abs(moment))
-    stated = UNIT * np.exp(mean(thickness[rows, columns]).clip(max=5))
-    angles, length = np.angle(moment) / 2, np.sqrt(6 * (spread + abs(moment)))
-    tilted = (abs(angles) > _LEVEL_ANGLE) | (abs(angles) * length > _LEVEL_RISE * stated)
-    directions = np.exp(1j * np.where(elongated & tilted, angles, 0))
+    moments, spreads = mean(offsets * offsets), mean((offsets * offsets.conj()).real)
+    stated = UNIT * np.exp(mean(heights[rows, columns]).clip(max=5))
+    axes = _axes(moments, spreads, stated)
 
-    level = offsets / directions.repeat(counts)
-    first, last = np.minimum.reduceat(level.real, starts), np.maximum.reduceat(level.real, starts)
-    # Across, a kernel's ragged edge would overstate it, so its variance is the measure.
-    measured = np.sqrt(12 * mean(level.imag**2) + cell**2) + 2 * SHRINK * stated
-    return rectangles(
-        centres + directions * (first + last) / 2,
-        directions * (last - first + cell + 2 * SHRINK * stated),
-        (measured + stated) / 2,
-        mean(1 / (1 + np.exp(-logits[rows, columns]))),
-    )
+    level = offsets * axes.conj().repeat(counts)
+    along, across = level.real, level.imag
+    first, last = np.minimum.reduceat(along, starts), np.maximum.reduceat(along, starts)
+
+    def height_from(variance: NDArray, stated: NDArray) -> NDArray:
+        # A kernel's ragged edge would overstate its extent, so its variance is the measure.
+        return (np.sqrt(12 * variance + cell**2) + (1 + 2 * SHRINK) * stated) / 2
+
+    variances, reach = mean(across * across), SHRINK * stated + cell / 2
+    wanted = np.ones(len(counts), complex)
+    if directions is not None:
+        own = 2 * mean(directions[rows, columns] * np.where((rows + columns) & 1, 1j, 1))
+        page = np.average(own, weights=last - first + cell)
+        wanted = own + _PAGE_WEIGHT * page + _UPRIGHT_WEIGHT * (1 - abs(page))
+    middles = centres + axes * (first + last) / 2
+    sides = last - first + 2 * reach, height_from(variances, stated)
+    polygons = quads_of(middles, axes, *sides, wanted)
+    outlines = outlines_of_quads(polygons)
+
+    squares = along * along
+    bows = mean(squares * across) / (mean(squares * squares) - mean(squares) ** 2 + 1e-9)
+    bowed = abs(bows) * (last - first) ** 2 / 4 > _LEAST_BOW * stated
+    too_wide = 12 * variances > (0.6 * stated) ** 2 + cell**2
+    for n in np.flatnonzero((bowed | too_wide) & (last - first > 1.5 * stated)):
+        path, variance = centre_line(offsets[starts[n] :][: counts[n]], axes[n], reach[n])
+        if 12 * (variances[n] - variance) > (_LEAST_BOW * stated[n]) ** 2 and (
+            variance < 0.8 * variances[n]
+        ):
+            backwards = ((path[-1] - path[0]) * wanted[n].conjugate()).real < 0
+            path = centres[n] + (path[::-1] if backwards else path)
+            outlines[n] = as_points(outline_around(path, height_from(variance, stated[n])))
+            polygons[n] = quads_around(outlines[n, None])[0]
+    return FoundText(polygons, mean(1 / (1 + np.exp(-logits[rows, columns]))), outlines)
+
+
+def _axes(moments: NDArray, spreads: NDArray, heights: NDArray) -> NDArray[np.complex128]:
+    """(N,) unit vectors along kernels with these second moments, as x + iy."""
+    elongated = spreads + abs(moments) > _MIN_ELONGATION**2 * (spreads - abs(moments))
+    lengths, angles = np.sqrt(6 * (spreads + abs(moments))), np.angle(moments) / 2
+    # Four times the angle is the same for rows and for columns. One short word is no page.
+    votes = (lengths / heights) ** 2 * elongated
+    consensus = (votes * np.exp(4j * angles)).sum() / (votes.sum() + 10)
+    page = np.angle(consensus) / 4 if abs(consensus) > 0.85 else 0.0
+    tilts = np.angle(np.exp(4j * (angles - page))) / 4
+    tilted = (abs(tilts) > _LEVEL_ANGLE) | (abs(tilts) * lengths > _LEVEL_RISE * heights)
+    return np.exp(1j * np.where(elongated, angles - tilts * ~tilted, page))

@@ -1,27 +1,52 @@
 """The order in which a reader would meet boxes: column by column, and in each row by row."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from mmtocnn.geometry.components import bounds_of
+from mmtocnn.geometry.outlines import as_complex, as_points
+from mmtocnn.structures import FoundText
+
 # In median heights of the text.
 _GUTTER, _LEAST_COLUMN_HEIGHT, _LEAST_COLUMN_WIDTH = 1.0, 4.0, 12.0
 _MOST_SPANNING_ROWS = 8
-_STEEPEST_PAGE = np.radians(20)
+_SAME_WAY = np.radians(20)
 
 
-def reading_order(polygons: NDArray[np.float64]) -> NDArray[np.intp]:
-    """The numbers of (N, 4, 2) rectangles, each clockwise from its top left, in reading order."""
-    if len(polygons) < 2:
-        return np.arange(len(polygons))
-    corners = polygons @ [1, 1j]
-    tops = corners[:, 1] - corners[:, 0]
-    skew = np.angle(tops[abs(np.angle(tops)) < _STEEPEST_PAGE].sum())
-    level = corners * np.exp(-1j * skew)
-    points = np.stack([level.real, level.imag], axis=2)
-    boxes = np.concatenate([points.min(axis=1), points.max(axis=1)], axis=1)
+def in_reading_order(found: FoundText, right_to_left: bool = False) -> FoundText:
+    """The same text line by line, and word by word within each, with its lines counted from 0."""
+    if not len(found):
+        return found
+    corners = as_complex(found.polygons)
+    tops, downs = corners[:, 1] - corners[:, 0], corners[:, 3] - corners[:, 0]
+    # A column of upright characters is read as a line is on a page turned clockwise.
+    flows = np.where(abs(downs) > 2 * abs(tops), downs, tops)
+    level = as_points(corners * np.exp(-1j * _main_direction(flows)))
+    if right_to_left:
+        level[..., 0] *= -1
+    _, lines = np.unique(found.lines, return_inverse=True)
+    boxes = bounds_of(np.concatenate([level.min(axis=1), level.max(axis=1)], axis=1), lines)
+    ranks = np.argsort(_order_of(boxes))[lines]
+    along = np.zeros(len(boxes), complex)
+    np.add.at(along, lines, flows)
+    places = (corners.mean(axis=1) * along[lines].conj()).real * (-1 if right_to_left else 1)
+    return replace(found, lines=ranks)[np.lexsort((places, ranks))]
+
+
+def _main_direction(flows: NDArray[np.complex128]) -> float:
+    """The angle at which most of the text runs. Level text wins against twice as much."""
+    sectors = np.exp(2j * np.pi * np.arange(24) / 24)
+    near = abs(np.angle(flows / sectors[:, None])) < _SAME_WAY
+    support = near @ abs(flows) * np.r_[2, np.ones(23)]
+    return float(np.angle(flows[near[support.argmax()]].sum()))
+
+
+def _order_of(boxes: NDArray[np.float64]) -> NDArray[np.intp]:
+    """The indices of (N, 4) boxes of level text, in reading order."""
     height = float(np.median(boxes[:, 3] - boxes[:, 1]))
 
     ordered, waiting = [], [np.arange(len(boxes))]
@@ -60,7 +85,7 @@ def _columns(boxes: NDArray, block: NDArray, height: float) -> list[NDArray]:
     parts = _cut(boxes, block, 0, _GUTTER * height)
     sizes = np.array([boxes[part, 2:].max(axis=0) - boxes[part, :2].min(axis=0) for part in parts])
     running = (sizes >= [_LEAST_COLUMN_WIDTH * height, _LEAST_COLUMN_HEIGHT * height]).all(axis=1)
-    strays = sum(len(parts[number]) for number in np.flatnonzero(~running))
+    strays = sum(len(parts[index]) for index in np.flatnonzero(~running))
     return parts if running.sum() > 1 and strays <= 0.1 * len(block) else []
 
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from mmtocnn.errors import InputError
 from mmtocnn.images import Picture
-from mmtocnn.inference.search import search
+from mmtocnn.inference.multi_scale import find_text
 from mmtocnn.inference.session import Session
 from mmtocnn.structures import FoundText
 
@@ -50,4 +50,4 @@ class ExportedModel:
 
     def find(self, picture: Picture, level: str, side: int | None) -> FoundText:
         """The picture's words or lines, whatever their scores."""
-        return search(self.network, picture, level, side)
+        return find_text(self.network, picture, level, side)

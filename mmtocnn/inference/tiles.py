@@ -3,7 +3,7 @@
 The tiles' maps are joined before any box is made, so a seam neither doubles nor cuts a text.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from math import ceil
 
 import numpy as np
@@ -22,20 +22,16 @@ _TILE_SIDE = 1024
 _WHOLE_UP_TO = 1_400_000
 
 
-def run_tiled(network: Network, image: NDArray[np.uint8], planes: Sequence[int]) -> NDArray:
-    """Some of the maps of an (H, W, 3) picture: (planes, H / CELL, W / CELL), rounded up.
-
-    Args:
-        planes: their places among the network's (maps, 2), counted row by row.
-    """
+def run_tiled(network: Network, image: NDArray[np.uint8]) -> NDArray:
+    """The maps of an (H, W, 3) picture: (maps, 2, H / CELL, W / CELL), rounded up."""
     height, width = image.shape[:2]
     if max(height, PAD) * max(width, PAD) <= _WHOLE_UP_TO:
-        return _run_padded(network, image, planes)
-    maps = np.empty((len(planes), ceil(height / CELL), ceil(width / CELL)), dtype=np.float32)
+        return _run_padded(network, image)
+    maps = np.empty((3, 2, ceil(height / CELL), ceil(width / CELL)), dtype=np.float32)
     for rows, kept_rows, target_rows in _spans(height):
         for columns, kept_columns, target_columns in _spans(width):
-            tile = _run_padded(network, image[rows, columns], planes)
-            maps[:, target_rows, target_columns] = tile[:, kept_rows, kept_columns]
+            tile = _run_padded(network, image[rows, columns])
+            maps[..., target_rows, target_columns] = tile[..., kept_rows, kept_columns]
     return maps
 
 
@@ -53,10 +49,9 @@ def _spans(length: int) -> Iterator[tuple[slice, slice, slice]]:
         )
 
 
-def _run_padded(network: Network, image: NDArray[np.uint8], planes: Sequence[int]) -> NDArray:
+def _run_padded(network: Network, image: NDArray[np.uint8]) -> NDArray:
     height, width = image.shape[:2]
     padded = np.empty((height + -height % PAD, width + -width % PAD, 3), dtype=np.uint8)
     padded[:height, :width] = image
     padded[height:] = padded[:, width:] = MEAN_RGB
-    maps = network(padded)
-    return maps.reshape(-1, *maps.shape[2:])[planes, : ceil(height / CELL), : ceil(width / CELL)]
+    return network(padded)[..., : ceil(height / CELL), : ceil(width / CELL)]

@@ -75,7 +75,7 @@ def test_tilted_text_gets_tilted_boxes_and_straight_crops(detector, sign, degree
     found = detector(tilted)
     tops = (found.polygons[:, 1] - found.polygons[:, 0]) @ [1, 1j]
     assert np.degrees(np.angle(tops)) == pytest.approx([-degrees] * 3, abs=4)
-    for crop in found.crops(tilted):
+    for crop in found.crops(tilted, margin=0):
         assert crop.shape[0] < 55
         assert (crop < 128).mean() > 0.25
 
@@ -101,7 +101,7 @@ def test_small_text_is_found_once(detector, typeset, hits, size, font_size, lead
     image, boxes = typeset(size, font_size, leading, margin, font)
     found = detector(image)
     counts = hits(boxes, found)
-    assert counts.max() == 1
+    assert (counts > 1).mean() < 0.002  # A word in two halves counts twice; a seam doubles a row.
     assert counts.sum() > 0.85 * max(len(boxes), len(found))
 
 

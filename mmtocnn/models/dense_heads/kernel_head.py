@@ -21,7 +21,7 @@ _PRIOR_LOGIT = -5.0
 
 @MODELS.register_module()
 class KernelHead(BaseModule):
-    """For each class, a map of kernels and one of thickness: see ``mmtocnn.inference.kernels``.
+    """For each class, a map of kernels and one of text height: see ``mmtocnn.inference.kernels``.
 
     Args:
         in_channels: of the one input map.
@@ -65,7 +65,7 @@ class KernelHead(BaseModule):
         self.output.bias.zero_().view(-1, 2, self.upscale**2)[:, 0] = _PRIOR_LOGIT
 
     def forward(self, x: Sequence[Tensor]) -> Tensor:
-        """(N, maps, 2, H, W) in fp32: each map's logits, and its logarithmic thickness."""
+        """(N, maps, 2, H, W) in fp32: each map's logits, and its logarithmic text height."""
         hidden = self.hidden(x[0])
         if hidden.dtype == torch.float32:
             outputs = self.output(hidden)  # As a convolution, which an exported model runs faster.
@@ -125,7 +125,9 @@ class KernelHead(BaseModule):
         results = []
         for maps, sample in zip(self(x).cpu().numpy(), batch_data_samples, strict=True):
             factors = sample.scale_factor if rescale else (1, 1)
-            found = [decode(maps[n, 0], maps[n, 1], self.cell) for n in range(self.num_classes)]
+            found = [
+                decode(maps[n, 0], maps[n, 1], None, self.cell) for n in range(self.num_classes)
+            ]
             results.append(
                 InstanceData.cat([instances(r, n, factors) for n, r in enumerate(found)])
             )

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from mmtocnn.errors import InputError
 from mmtocnn.images import Picture
 from mmtocnn.inference.kernels import LEVELS
-from mmtocnn.inference.search import search
+from mmtocnn.inference.multi_scale import find_text
 from mmtocnn.models.dense_heads.kernel_head import instances
 from mmtocnn.models.ops.depthwise import use_fast_depthwise
 from mmtocnn.models.ops.folding import fold_fixed_norms
@@ -96,7 +96,7 @@ class CompactTOCNN(MixedPrecision, SingleStageDetector):
     def find(self, picture: Picture, level: str, side: int | None = None) -> FoundText:
         """The picture's words or lines."""
         side = side or (self.test_cfg or {}).get("side")
-        return search(FromPixels(self).on_array, picture, level, side)
+        return find_text(FromPixels(self).on_array, picture, level, side)
 
     def predict(
         self, batch_inputs: Tensor, batch_data_samples: list[DetDataSample], rescale: bool = True

@@ -24,7 +24,7 @@ def targets_of(shapes, level="word", dont_care=None, settings=(), turn=0, **attr
 
 
 def decoded(targets, number):
-    return decode(targets[0, number] - 0.5, targets[1, number], cell=2).polygons
+    return decode(targets[0, number] - 0.5, targets[1, number], None, cell=2).polygons
 
 
 @pytest.mark.parametrize("angle", [0, 0.3, -0.7, 1.3])
