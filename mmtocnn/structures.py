@@ -77,6 +77,14 @@ class FoundText:
         """(N,) true where the outline leaves the polygon."""
         return abs(self.outlines - outlines_of_quads(self.polygons)).max(axis=(1, 2)) > 0.5
 
+    @property
+    def regions(self) -> NDArray[np.float64]:
+        """(N, K, 2) each outline where it curves, else the polygon padded with its last corner."""
+        if self.outlines.shape == self.polygons.shape or not (curved := self.curved).any():
+            return self.polygons
+        longer = np.pad(self.polygons, ((0, 0), (0, self.outlines.shape[1] - 4), (0, 0)), "edge")
+        return np.where(curved[:, None, None], self.outlines, longer)
+
     def scaled(self, factors: Any, shift: Any = 0) -> "FoundText":
         """The same text with x and y multiplied by ``factors``, and then moved by ``shift``."""
         polygons, outlines = (points * factors + shift for points in (self.polygons, self.outlines))

@@ -10,6 +10,7 @@ from mmtocnn.cli.labelled_set import add_set, read_set
 from mmtocnn.cli.overwrite import add_overwrite
 from mmtocnn.files import check_outputs
 from mmtocnn.formats.faults import Faults
+from mmtocnn.workflows.console import say
 from mmtocnn.workflows.inspect_set import inspect_set
 
 
@@ -45,12 +46,12 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps(asdict(inspection)))
     else:
-        print(*inspection.lines(), *(f"  {fault}" for fault in inspection.faults), sep="\n")
+        say("\n".join([*inspection.lines(), *(f"  {fault}" for fault in inspection.faults)]))
 
     plot_shapes(records, out / "shapes.png")
     drawn = draw_samples(samples)
     if not args.json:
-        print(
+        say(
             f"Wrote {out / 'shapes.png'}"
             + f" and {drawn} images in {out / 'samples'}" * bool(drawn)
         )

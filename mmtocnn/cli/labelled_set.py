@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from mmtocnn.errors import InputError
 from mmtocnn.formats import FORMATS, locate, read_labels
 from mmtocnn.formats.faults import Faults
 from mmtocnn.formats.reading import LabelledSet
@@ -25,6 +26,14 @@ def add_set(parser: argparse.ArgumentParser) -> None:
 def names(text: str) -> list[str]:
     """The names between commas."""
     return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def read_text_set(args: argparse.Namespace) -> LabelledSet:
+    """The labels, which must hold some text to score on."""
+    labels = read_set(args)
+    if not any(len(label.polygons) for label in labels):
+        raise InputError(f"{args.labels}: holds no text to score on. Check --text-classes.")
+    return labels
 
 
 def read_set(args: argparse.Namespace, faults: Faults | None = None) -> LabelledSet:

@@ -5,13 +5,13 @@ import json
 import math
 from pathlib import Path
 
-from mmtocnn.cli.labelled_set import add_set, read_set
+from mmtocnn.cli.labelled_set import add_set, read_text_set
 from mmtocnn.cli.overwrite import add_overwrite
-from mmtocnn.errors import InputError
 from mmtocnn.evaluation import PROTOCOLS, format_scores
 from mmtocnn.evaluation.curve_file import SIGNATURE
 from mmtocnn.files import check_outputs
 from mmtocnn.formats.results import read_results
+from mmtocnn.workflows.console import say
 from mmtocnn.workflows.score import describe_missing, score_results
 
 
@@ -30,11 +30,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    labels = read_set(args)
-    if not any(len(label.polygons) for label in labels):
-        raise InputError(f"{args.labels}: holds no text to score on. Check --text-classes.")
+    labels = read_text_set(args)
     inputs = [*labels.files, args.results]
-    check_outputs([args.curve, args.report], inputs, args.overwrite, _is_earlier_output)
+    check_outputs([args.curve, args.report], inputs, args.overwrite, is_earlier_output)
     results = read_results(args.results, args.angles)
     score, missing = score_results(
         labels, results, args.protocol, args.threshold, args.curve, args.report
@@ -43,10 +41,10 @@ def run(args: argparse.Namespace) -> None:
         asked = {"protocol": args.protocol, "threshold": args.threshold}
         print(json.dumps({**score.as_dict(), "images_without_results": missing, **asked}))
     else:
-        print(format_scores({args.protocol: score}), *describe_missing(missing), sep="\n")
+        say("\n".join([format_scores({args.protocol: score}), *describe_missing(missing)]))
 
 
-def _is_earlier_output(path: Path) -> bool:
+def is_earlier_output(path: Path) -> bool:
     """Whether a file is a curve or a report, which is cheap to make again."""
     with path.open("rb") as stream:
         start = stream.read(1 << 20)

@@ -90,13 +90,7 @@ class Comparison:
 
 def scored_polygons(result: Detections) -> NDArray[np.float64]:
     """(N, K, 2) each detection's outline where that curves, and otherwise its polygon."""
-    polygons = result.polygons
-    if isinstance(result, Record) or result.outlines.shape == polygons.shape:
-        return polygons
-    if not (curved := result.curved).any():
-        return polygons
-    longer = np.pad(polygons, ((0, 0), (0, result.outlines.shape[1] - 4), (0, 0)), "edge")
-    return np.where(curved[:, None, None], result.outlines, longer)
+    return result.polygons if isinstance(result, Record) else result.regions
 
 
 def _confidences(label: Record, result: Detections) -> NDArray[np.float64]:

@@ -90,6 +90,14 @@ def stacked(polygons: Sequence[list[float]]) -> NDArray[np.float64]:
     return np.array(padded, dtype=np.float64).reshape(-1, length // 2, 2)
 
 
+def unpadded(polygon: NDArray[np.float64]) -> list[list[float]]:
+    """One polygon of ``stacked``, as x, y pairs without the repeats beyond the fourth."""
+    points: list[list[float]] = polygon.tolist()
+    while len(points) > 4 and points[-1] == points[-2]:
+        points.pop()
+    return points
+
+
 def _simplified(flat: list[float], most: int) -> list[float]:
     line, tolerance = shapely.LineString(np.reshape(flat, (-1, 2))), 0.01
     while len(short := line.simplify(tolerance, preserve_topology=False).coords) > most:

@@ -122,6 +122,7 @@ class Format:
         read: adds the images of some files to a set.
         one_file: whether a set is one file, rather than a file for each image.
         has_splits: whether one file holds several splits.
+        folder_file: the name of a file that holds one folder's part of a larger set.
         refines: a more general format, which gives way where both are recognised.
     """
 
@@ -133,6 +134,7 @@ class Format:
     one_file: bool = False
     has_splits: bool = False
     refines: str | None = None
+    folder_file: str | None = None
 
 
 class DraftSet:

@@ -63,13 +63,14 @@ class ImageFinder:
         return None, ()
 
     def at(self, image: str) -> Path | None:
-        """The file for a whole path, whose extension may be absent. Case only settles a tie."""
+        """The file for a whole path, whose last extension may be absent. Case settles a tie."""
         subfolder, name = posixpath.split(image)
         stem = without_image_suffix(name)
         for folder in self.folders:
             found = self._listing(folder, subfolder).get(_folded(stem), [])
             if stem != name:
                 found = [file for file in found if _folded(file) == _folded(name)]
+                found = found or self._listing(folder, subfolder).get(_folded(name), [])
             if found:
                 best = next((f for f in found if name in (f, without_image_suffix(f))), None)
                 return Path(folder, subfolder, best or found[0])

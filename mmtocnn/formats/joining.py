@@ -7,10 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mmtocnn.formats.faults import Faults
 from mmtocnn.formats.record import Objects, Record
-from mmtocnn.images import reorient
+from mmtocnn.images import Orientation, reorient
 
 # COCO's 2017 release has the same images as that of 2014, without this in their names.
 _COCO_2014 = re.compile(r"^COCO_(train|val)2014_")
@@ -37,17 +38,22 @@ def join_objects(
         )
 
 
+def reoriented_boxes(
+    boxes: NDArray[np.float64], image: Path, source: Orientation, target: Orientation
+) -> NDArray[np.float64]:
+    """(M, 4) x1, y1, x2, y2, moved from one orientation of an image to another."""
+    ends = reorient(boxes.reshape(-1, 2, 2), image, source, target)
+    return np.concatenate([ends.min(axis=1), ends.max(axis=1)], axis=1)
+
+
 def _short_name(record: Record) -> str:
     return _COCO_2014.sub("", record.name.rpartition("/")[2])
 
 
 def _fitted(objects: Objects, source: Record, record: Record, file: Path | str) -> Objects:
     boxes = objects.boxes
-    if source.orientation != record.orientation and record.path is not None:
-        ends = reorient(
-            boxes.reshape(-1, 2, 2), record.path, source.orientation, record.orientation
-        )
-        boxes = np.concatenate([ends.min(axis=1), ends.max(axis=1)], axis=1)
+    if record.path is not None:
+        boxes = reoriented_boxes(boxes, record.path, source.orientation, record.orientation)
     if source.size and record.size and sorted(source.size) != sorted(record.size):
         raise ValueError(f"its size is {source.size} here and {record.size} in the text labels")
     # Not a fault, since a user cannot be asked to mend a public file of objects.

@@ -48,12 +48,13 @@ def choose(path: Path, files: list[LabelFile], name: str | None) -> tuple[Format
     files = [file for file in files if file.suffix in format.suffixes]
     if format.one_file and len(files) > 1:
         files = [file for file in files if _any_is(format, [file], Faults())]
-    elif not format.one_file:
+    one_file = format.one_file and any(file.path.name != format.folder_file for file in files)
+    if not one_file:
         files = _of_label_folders(path, format, files)
     if not files:
         kinds = " or ".join(format.suffixes)
         raise InputError(f"{path}: holds no {format.name} labels, which are {kinds} files.")
-    if format.one_file and len(files) > 1:
+    if one_file and len(files) > 1:
         listed = ", ".join(map(str, files[:10]))
         raise InputError(f"{path}: holds several {format.name} sets. Name one: {listed}.")
     return format, files

@@ -24,7 +24,7 @@ def _read(files: list[LabelFile], labels: DraftSet, of_objects: bool = False) ->
     parts = dict.fromkeys([file.path.stem, file.path.stem.rpartition("_")[2]])
     roots = (labels.home, labels.home.parent)
     folders = [root / sub / part for part in parts for root in roots for sub in ("", "images")]
-    labels.look_in(folders)
+    labels.look_in([*folders, *roots] if labels.home.name == "annotations" else folders)
     with labels.faults.at(file, expected=_FILE):
         document = file.json()
         categories = {id_of(entry["id"]): str(entry["name"]) for entry in document["categories"]}

@@ -9,16 +9,25 @@ from mmtocnn.formats.draft import DraftSet, Format
 from mmtocnn.formats.label_files import LabelFile
 
 _LINE = 'A PaddleOCR line is an image, a tab, and [{"transcription": ..., "points": ...}].'
+_FOLDER_FILE = "Label.txt"
 _IMAGE_AND_LIST = re.compile(r"[^\t]+\t\s*\[\s*[{\]]")
 
 
 def _read(files: list[LabelFile], labels: DraftSet) -> None:
-    (file,) = files
     labels.look_in([labels.home, labels.home.parent])
+    for file in files:
+        _read_file(file, labels, len(files) > 1 or bool(labels.name_of(file, "")))
+
+
+def _read_file(file: LabelFile, labels: DraftSet, nested: bool) -> None:
     for line_place, line in file.lines():
         with labels.faults.at(file, line_place, _LINE):
             name, words = _parse(line)
-            image = labels.add_image(file, name)
+            own = name.replace("\\", "/").rpartition("/")[2]
+            if nested and file.path.name == _FOLDER_FILE and name.count("/") == 1:
+                image = labels.add_image_of(file, own)  # PPOCRLabel names only the last folder
+            else:
+                image = labels.add_image(file, name)
             for index, word in enumerate(words, 1):
                 with labels.faults.at(file, f"{line_place}, box {index}", _LINE) as place:
                     # "difficult" only keeps a word out of the recogniser's training set.
@@ -45,4 +54,5 @@ FORMAT = Format(
     recognises=lambda file: file.opens_with(_IMAGE_AND_LIST),
     read=_read,
     one_file=True,
+    folder_file=_FOLDER_FILE,
 )

@@ -10,6 +10,7 @@ import numpy as np
 import shapely
 
 from mmtocnn.files import replacing
+from mmtocnn.formats.corners import unpadded
 from mmtocnn.formats.image_finder import without_image_suffix
 from mmtocnn.formats.record import Record
 from mmtocnn.images import image_size
@@ -29,7 +30,7 @@ def write_coco(records: Sequence[Record], path: Path | str) -> None:
     annotations = (
         {"image_id": number, **annotation}
         for number, record in enumerate(records, 1)
-        for annotation in (*_text(record), *_objects(record, ids))
+        for annotation in (*text_entries(record, 1), *object_entries(record, ids))
     )
     about = f" Objects are model-labelled, by {', '.join(models)}." if models else ""
     document = {
@@ -62,19 +63,17 @@ def _image(record: Record, folder: Path) -> dict[str, Any]:
     return entry
 
 
-def _text(record: Record) -> Iterator[dict[str, Any]]:
+def text_entries(record: Record, category: int) -> Iterator[dict[str, Any]]:
+    """The annotations of a record's text, without ids."""
     if not len(record.polygons):
         return
     areas = shapely.area(shapely.polygons(record.polygons)).tolist()
     for index, (polygon, box) in enumerate(zip(record.polygons, record.boxes, strict=True)):
-        flat = polygon.ravel().tolist()
-        while len(flat) > 8 and flat[-2:] == flat[-4:-2]:
-            del flat[-2:]
         entry = {
-            "category_id": 1,
+            "category_id": category,
             "bbox": _xywh(box),
             "area": areas[index],
-            "segmentation": [flat],
+            "segmentation": [np.ravel(unpadded(polygon)).tolist()],
             "iscrowd": int(record.dont_care[index]),
             "text": record.texts[index],
         }
@@ -85,7 +84,8 @@ def _text(record: Record) -> Iterator[dict[str, Any]]:
         yield entry
 
 
-def _objects(record: Record, ids: dict[str, int]) -> Iterator[dict[str, Any]]:
+def object_entries(record: Record, ids: dict[str, int]) -> Iterator[dict[str, Any]]:
+    """Those of its objects, whose classes have these category ids."""
     if record.objects is None:
         return
     found = record.objects
