@@ -22,6 +22,7 @@ COMMANDS: dict[str, Any] = {
     "study": "study",
     "export": "export",
     "score": "score",
+    "compare": "compare",
     "objects": {"score": "objects_score", "show": "objects_show"},
     "data": {
         "inspect": "data_inspect",

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from mmtocnn.evaluation.comparison import Comparison
 from mmtocnn.evaluation.score import ratios_of
 
+FEWEST_IMAGES = 20  # Resamples of fewer vary too little, and the interval would be too narrow.
 _RESAMPLES = 2000
 
 

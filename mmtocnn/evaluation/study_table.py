@@ -7,10 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mmtocnn.evaluation.bootstrap import difference_interval
+from mmtocnn.evaluation.bootstrap import FEWEST_IMAGES, difference_interval
 from mmtocnn.evaluation.score import ratios_of
-
-_FEWEST_IMAGES = 20  # Resamples of fewer vary too little, and the interval would be too narrow.
 
 
 @dataclass(frozen=True)
@@ -43,7 +41,7 @@ def study_rows(experiments: Sequence[Runs]) -> list[dict[str, Any]]:
         )
         if rows and runs.basis == first.basis:
             row["difference"] = row["hmean"] - rows[0]["hmean"]
-            if runs.counts.shape[1] >= _FEWEST_IMAGES:
+            if runs.counts.shape[1] >= FEWEST_IMAGES:
                 row["interval"] = difference_interval(runs.counts, first.counts)
         rows.append(row)
     return rows
