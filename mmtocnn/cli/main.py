@@ -17,6 +17,7 @@ from mmtocnn.workflows.console import printable, report
 
 COMMANDS: dict[str, Any] = {
     "detect": "detect",
+    "redact": "redact",
     "fit": "fit",
     "config": "config",
     "study": "study",
