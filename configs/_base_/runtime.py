@@ -6,7 +6,7 @@ runner_type = "StageRunner"  # Quieter than the stock Runner, which gives the sa
 
 default_hooks = dict(
     stage=dict(type="StageHook"),  # Takes the weights of the stage before, and writes final.pth.
-    threshold=dict(type="ThresholdHook"),
+    threshold=dict(type="ThresholdHook", min_images=20),
     logger=dict(type="LoggerHook", interval=50),
     checkpoint=dict(type="StageCheckpointHook", interval=500, max_keep_ckpts=2),
 )

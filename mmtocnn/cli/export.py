@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 
 from mmtocnn.cli import options
+from mmtocnn.files import check_outputs
+from mmtocnn.workflows.console import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +18,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     with options.configured(args) as stage:
+        from mmtocnn.engine.checkpoints import checkpoint_file
         from mmtocnn.experiments.export import export
 
+        inputs = checkpoint_file(args.checkpoint), checkpoint_file(stage.cfg.get("load_from") or "")
+        check_outputs([args.model], inputs, overwrite=True)
         export(stage, args.checkpoint, args.model, quantise=not args.fp32)
-    print(f"{args.model}: {args.model.stat().st_size / 1e6:.1f} MB")
+    say(f"{args.model}: {args.model.stat().st_size / 1e6:.1f} MB")

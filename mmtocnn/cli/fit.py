@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 
 from mmtocnn.cli import options
+from mmtocnn.cli.outputs import check_test_outputs
+from mmtocnn.cli.overwrite import add_overwrite
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,6 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--work-dir", type=Path, default="work_dirs", help="gets one folder for each stage")
     add("--show-dir", type=Path, metavar="FOLDER", help="draw the test's results")
     add("--report", type=Path, metavar="FILE", help="write an HTML page of the test's worst images")
+    add_overwrite(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -19,4 +22,6 @@ def run(args: argparse.Namespace) -> None:
         from mmtocnn.experiments.fit import fit
         from mmtocnn.experiments.test import Outputs
 
-        fit(stage, args.work_dir, Outputs(pictures=args.show_dir, report=args.report))
+        outputs = Outputs(pictures=args.show_dir, report=args.report)
+        check_test_outputs(outputs, stage, "test", args.overwrite)
+        fit(stage, args.work_dir, outputs)

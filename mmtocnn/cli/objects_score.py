@@ -6,12 +6,15 @@ from dataclasses import asdict
 from pathlib import Path
 
 from mmtocnn.cli.labelled_set import add_set, read_set
+from mmtocnn.cli.overwrite import add_overwrite
 from mmtocnn.cli.score import confidence
 from mmtocnn.errors import InputError
 from mmtocnn.evaluation import PROTOCOLS
 from mmtocnn.evaluation.by_object import PLOT_SUFFIXES, by_object, format_by_object, plot_by_object
 from mmtocnn.evaluation.comparison import Comparison
+from mmtocnn.files import check_outputs
 from mmtocnn.formats.results import read_results
+from mmtocnn.workflows.console import say
 from mmtocnn.workflows.score import describe_missing, pair_results
 
 
@@ -23,12 +26,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--threshold", type=confidence, help="keep detections with at least this confidence")
     add("--plot", type=Path, metavar="FILE", help="draw the 20 commonest: .png, .svg or .pdf")
     add("--json", action="store_true", help="print JSON instead of a table")
+    add_overwrite(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     if args.plot and args.plot.suffix.lower() not in PLOT_SUFFIXES:
         raise InputError(f"{args.plot}: end the name in one of {', '.join(PLOT_SUFFIXES)}.")
     labels = read_set(args)
+    check_outputs([args.plot], [*labels.files, *args.results], args.overwrite)
     comparisons, notes = {}, []
     for path in args.results:
         results = read_results(path)
@@ -45,4 +50,4 @@ def run(args: argparse.Namespace) -> None:
     if args.json:
         print(json.dumps([asdict(row) for row in rows]))
     else:
-        print(format_by_object(rows), *notes, sep="\n")
+        say("\n".join([format_by_object(rows), *notes]))

@@ -4,8 +4,11 @@ import argparse
 from pathlib import Path
 
 from mmtocnn.cli import options
+from mmtocnn.cli.overwrite import add_overwrite
 from mmtocnn.cli.score import confidence
+from mmtocnn.files import check_outputs
 from mmtocnn.images import save_image
+from mmtocnn.workflows.console import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,12 +23,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--level", choices=["word", "line"], default="word", help="for the compact model")
     add("--threshold", type=confidence, metavar="SCORE", help="of text; default: the model's")
     add("--object-threshold", type=confidence, default=0.5, metavar="SCORE", help="default: 0.5")
+    add_overwrite(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     out = args.out or Path(f"{args.image.stem}.objects.png")
-    if out.exists() and out.samefile(args.image):
-        raise FileExistsError(f"{out}: is the picture itself. Give another --out.")
+    check_outputs([out], [args.image, args.config, args.checkpoint, args.stage1], args.overwrite)
     with options.configured(args) as stage:
         from mmtocnn.experiments.object_view import compare_with_withheld
 
@@ -39,4 +42,4 @@ def run(args: argparse.Namespace) -> None:
             args.object_threshold,
         )
     save_image(out, view.drawn())
-    print(*view.lines(), f"Wrote {out}", sep="\n")
+    say("\n".join([*view.lines(), f"Wrote {out}"]))

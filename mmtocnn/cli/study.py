@@ -6,6 +6,7 @@ from pathlib import Path
 from mmtocnn.cli import options
 from mmtocnn.cli.data_inspect import count
 from mmtocnn.cli.process import prepare_process
+from mmtocnn.workflows.console import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,4 +26,4 @@ def run(args: argparse.Namespace) -> None:
 
     experiments = plan(args.configs, args.seeds, args.on, options.overrides(args), args.stages)
     tables = run_study(experiments, args.work_dir, ["val"] if args.val else ["val", "test"])
-    print(f"\n{tables}\n\nWrote {args.work_dir / 'study.md'} and study.json")
+    say(f"\n{tables}\n\nWrote {args.work_dir / 'study.md'} and study.json")

@@ -4,7 +4,10 @@ import argparse
 from pathlib import Path
 
 from mmtocnn.cli import options
+from mmtocnn.cli.outputs import check_test_outputs
+from mmtocnn.cli.overwrite import add_overwrite
 from mmtocnn.cli.score import confidence
+from mmtocnn.errors import InputError
 from mmtocnn.evaluation import PROTOCOLS
 
 
@@ -22,14 +25,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     data = parser.add_mutually_exclusive_group().add_argument
     data("--on", metavar="SET", help="score another set: a name such as svt, or a path of labels")
     data("--val", action="store_true", help="score the validation data, to compare settings")
+    add_overwrite(parser)
     options.add_launcher(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    from mmtocnn.experiments.test import Outputs, other_test_set, score_checkpoint
+    from mmtocnn.experiments.test import Outputs, score_checkpoint, use_other_test_set
 
     outputs = Outputs(args.out, args.show_dir, args.report, args.curve)
-    overrides = other_test_set(args.on) if args.on else {}
+    overrides = {}
     evaluator = "val_evaluator" if args.val else "test_evaluator"
     if args.protocol:
         overrides[f"{evaluator}.protocols"] = args.protocol
@@ -37,4 +41,10 @@ def run(args: argparse.Namespace) -> None:
         overrides[f"{evaluator}.threshold"] = args.threshold
         overrides[f"{evaluator}.choose_threshold"] = False
     with options.configured(args, overrides) as stage, options.launched(args) as launcher:
+        use = "val" if args.val else "test"
+        if not stage.cfg.get(f"{use}_dataloader"):
+            raise InputError(f"{args.config}: has no {use}_dataloader, so nothing can be scored.")
+        if args.on:
+            use_other_test_set(stage, args.on)
+        check_test_outputs(outputs, stage, use, args.overwrite)
         score_checkpoint(stage, args.checkpoint, args.work_dir, outputs, args.val, launcher)

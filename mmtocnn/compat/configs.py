@@ -56,9 +56,7 @@ def explaining_typos(config: str) -> Iterator[None]:
         raise InputError(f"{config}: needs a package that is not installed. {error}") from error
     except (KeyError, TypeError) as error:
         cause = str(error.args[0]) if error.args else ""
-        if not re.search(
-            r"__init__\(\) got an unexpected keyword| is not in the .* registry", cause
-        ):
+        if not re.search(r"\(\) got an unexpected keyword| is not in the .* registry", cause):
             raise
         raise InputError(
             f"{config}: {cause.split('. ')[0]}. Check the spelling, and that the setting is for "

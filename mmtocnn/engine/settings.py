@@ -20,11 +20,13 @@ _IRRELEVANT = re.compile(
     r"model\.(precision|data_preprocessor\.non_blocking)|train_cfg\.val_(interval|begin)"
     r"|train_dataloader\.(num_workers|persistent_workers|pin_memory|prefetch_factor)|.*\.cache_mb"
 )
-_SAME_AS_UNSET = {
-    "model.neck.fusion": "sum",
-    "model.norm_momentum": 0.01,
-    "optim_wrapper.constructor": "AutoAmpConstructor",
-}
+_SAME_AS_UNSET = [
+    ("model.neck.fusion", "sum"),
+    ("model.norm_momentum", 0.01),
+    ("model.data_preprocessor.type", "DetDataPreprocessor"),
+    ("model.data_preprocessor.type", "CropPreprocessor"),
+    ("optim_wrapper.constructor", "AutoAmpConstructor"),
+]
 _PACKING_STEPS = ("PackDetInputs", "PackKernelTargets", "PackWithRecord")
 
 
@@ -56,7 +58,8 @@ def _relevant(settings: Settings) -> Settings:
         name: value
         for name, value in settings.items()
         if not _IRRELEVANT.fullmatch(own := name.replace("previous.", ""))
-        and value not in (_SAME_AS_UNSET.get(own), [])
+        and (own, value) not in _SAME_AS_UNSET
+        and value != []
         and not name.startswith(packing)
     }
 

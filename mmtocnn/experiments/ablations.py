@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from copy import deepcopy
 from dataclasses import dataclass
+from inspect import signature
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
@@ -14,8 +15,9 @@ from mmengine.config import Config
 from mmtocnn.compat.configs import find_config, read_config
 from mmtocnn.errors import InputError
 from mmtocnn.experiments.stages import stage_configs
+from mmtocnn.formats import read_labels
 
-_CHOOSE_THE_IMAGES = ("labels", "part", "val_fraction", "indices")
+_CHOOSE_THE_IMAGES = (*signature(read_labels).parameters, "part", "val_fraction", "indices")
 _as_written = ContextVar("as_written", default=False)
 
 
@@ -142,7 +144,8 @@ def scored_alike(earlier: Config, later: Config) -> Config:
     for use in ("val", "test"):
         loader = f"{use}_dataloader"
         if cfg.get(loader) and later.get(loader):
+            kept = {k: v for k, v in cfg[loader].dataset.items() if k not in _CHOOSE_THE_IMAGES}
             choice = {k: v for k, v in later[loader].dataset.items() if k in _CHOOSE_THE_IMAGES}
-            cfg[loader].dataset.update(deepcopy(choice))
+            cfg[loader].dataset = kept | deepcopy(choice)
             cfg[f"{use}_evaluator"] = deepcopy(later[f"{use}_evaluator"])
     return cfg

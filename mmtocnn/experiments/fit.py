@@ -6,11 +6,13 @@ from pathlib import Path
 
 from mmtocnn.engine.checkpoint_hook import saved_steps
 from mmtocnn.engine.checkpoints import Checkpoint
-from mmtocnn.errors import MissingData
+from mmtocnn.errors import InputError, MissingData
+from mmtocnn.evaluation import evaluate
 from mmtocnn.experiments.run_folder import WORK_DIRS, RunFolder, find_finished, mismatch
 from mmtocnn.experiments.stages import Stage
 from mmtocnn.experiments.test import Outputs, score_checkpoint
 from mmtocnn.experiments.train import default_work_dir, train
+from mmtocnn.workflows.console import say
 
 
 def fit(stage: Stage, root: Path = WORK_DIRS, outputs: Outputs = Outputs()) -> Path:  # noqa: B008
@@ -19,9 +21,36 @@ def fit(stage: Stage, root: Path = WORK_DIRS, outputs: Outputs = Outputs()) -> P
     check_data(stage, root, ["test"] if tested else [])
     final = train_stages(stage, root)
     if tested:
-        score_checkpoint(stage, final, final.parent, outputs)
-    print(f"The weights are in {final}")
+        _test(stage, final, outputs)
+    say(f"The weights are in {final}")
     return final
+
+
+def _test(stage: Stage, final: Path, outputs: Outputs) -> None:
+    """Score the final weights, beside those that they were tuned from."""
+    start, before = stage.cfg.get("load_from"), []
+    if start:
+        say("\nBefore tuning:")
+        try:
+            before = score_checkpoint(stage, start, final.parent / "before")
+        except InputError as error:  # Such as a stage 1's weights, or those without a new part.
+            say(f"Not scored. {str(error).partition('. ')[0]}.")
+        say("\nAfter tuning:")
+    after = score_checkpoint(stage, final, final.parent, outputs)
+    if before and after:
+        old, new = (
+            round(evaluate(m.labels, m.detections, m.protocols[0], threshold).hmean, 3)
+            for m, threshold in (before[0], after[0])
+        )
+        verdict = "" if new > old else f" Tuning did not help: {start} does at least as well here."
+        say(f"\nF was {old:.3f} before tuning, and is {new:.3f} after.{verdict}")
+    tested = getattr(stage.build_dataset("test"), "picture_digests", [])
+    trained = {d for s in stage.chain if s.training_digests for d in s.training_digests[1]}
+    if seen := sum(digest in trained for digest in tested):
+        say(
+            f"{seen} of the {len(tested)} test images were trained on, so this score is too high. "
+            "Give test_dataloader images of its own."
+        )
 
 
 def check_data(stage: Stage, root: Path, uses: Sequence[str]) -> None:
@@ -59,14 +88,14 @@ def train_stages(stage: Stage, root: Path) -> Path:
     """
     pending, finished = _pending_stages(stage, root)
     if finished:
-        print(f"Stage {finished.meta['settings']['stage']} is finished: {finished}")
+        say(f"Stage {finished.meta['settings']['stage']} is finished: {finished}")
         final = finished.path
     for step in pending:
         folder = _folder_for(step, root)
         usual = default_work_dir(step, root)
         if folder != usual and (earlier := RunFolder(usual).latest()):
-            print(f"{usual} is left as it is: it has {mismatch(earlier, step)}.")
-        print(f"Stage {step.number} trains in {folder}", flush=True)
+            say(f"{usual} is left as it is: it has {mismatch(earlier, step)}.")
+        say(f"Stage {step.number} trains in {folder}")
         final = train(step, folder, resume="auto")
         gc.collect()  # A runner refers to itself, and holds a model and its optimiser.
     return final

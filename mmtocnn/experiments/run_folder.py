@@ -75,11 +75,11 @@ def mismatch(checkpoint: Checkpoint, stage: Stage) -> str | None:
     """Why the checkpoint is not this stage's own, in words, or None if it is."""
     if other := differences(_upgraded(checkpoint.meta, stage.settings), stage.settings):
         return f"other settings ({other})"
-    # Only a finished run is held to its labels: mending one must not cost an unfinished run.
+    # Only a finished run is held to its inputs: mending one must not cost an unfinished run.
     if checkpoint.path.name == FINAL:
-        for step in stage.chain:
-            if step.inputs_digest not in (None, checkpoint.meta["inputs"].get(step.number)):
-                return f"labels, or a load_from file, that have changed since (stage {step.number})"
+        for name, digest in stage.inputs.items():
+            if checkpoint.meta["inputs"].get(name, digest) != digest:
+                return f"labels, images or a load_from file that have changed since (stage {name})"
     return None
 
 
@@ -102,17 +102,20 @@ def require_own(checkpoint: Checkpoint, stage: Stage) -> None:
 
 
 def refuse_superseded(checkpoint: Checkpoint, stage: Stage) -> None:
-    """Stop if the config has changed since this run, and ``fit`` has finished a later one."""
+    """Stop if the config has changed since this run, and ``fit`` has trained it anew.
+
+    A shorter run may have been a trial, and supersedes nothing.
+    """
     path = checkpoint.path
-    if path.name != FINAL:
-        return
-    finals = (folder.final for folder in RunFolder(path.parent).beside() if folder.final.exists())
-    newest = max((path, *finals), key=lambda final: final.stat().st_mtime_ns)
-    if newest != path and (why := mismatch(checkpoint, stage)):
-        raise InputError(
-            f"{path}: was trained with {why}. The newest run is {newest}: name that one, or "
-            "rename the older one's folder to use it all the same."
-        )
+    beside = RunFolder(path.parent).beside() if path.name == FINAL and checkpoint.meta else []
+    for other in _readable(folder.final for folder in beside):
+        if mismatch(other, stage) or other.meta["iter"] < checkpoint.meta["iter"]:
+            continue
+        if why := mismatch(checkpoint, stage):
+            raise InputError(
+                f"{path}: was trained with {why}. This config's run is {other.path}: name that "
+                "one, or rename the older one's folder to use it all the same."
+            )
 
 
 def find_finished(stage: Stage, roots: Iterable[Path]) -> Checkpoint | None:

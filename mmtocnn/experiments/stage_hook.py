@@ -5,16 +5,17 @@ from pathlib import Path
 from typing import Any
 
 from mmdet.registry import HOOKS
-from mmengine.dist import barrier
+from mmengine.dist import barrier, is_main_process
 from mmengine.hooks import Hook
 from mmengine.model import is_model_wrapper
 
 from mmtocnn.engine.checkpoint_hook import ATOMIC, FINAL
 from mmtocnn.engine.checkpoints import FORMAT, Checkpoint
 from mmtocnn.errors import InputError
-from mmtocnn.experiments.checks import check_classes
+from mmtocnn.experiments.checks import check_classes, check_decoding
 from mmtocnn.experiments.run_folder import WORK_DIRS, RunFolder, require_own, require_previous
 from mmtocnn.experiments.stages import Stage
+from mmtocnn.files import replacing
 
 
 @HOOKS.register_module()
@@ -44,8 +45,7 @@ class StageHook(Hook):
         else:
             source = self._start(runner)
         # A resumed run adopts mended labels for all its stages, or the next would refuse it.
-        self._inputs = source.meta.get("inputs", {}) if source else {}
-        self._inputs |= {s.number: s.inputs_digest for s in self.stage.chain if s.inputs_digest}
+        self._inputs = (source.meta.get("inputs", {}) if source else {}) | self.stage.inputs
         runner._has_loaded = True
         barrier()  # No process may find a checkpoint that this very run has written.
 
@@ -102,6 +102,8 @@ class StageHook(Hook):
         from_stage1 = start and start.meta.get("settings", {}).get("stage") == 1 < stage.number
         if from_stage1 or not start:  # Otherwise ImageNet's weights need not be fetched.
             type(runner)._init_model_weights(runner)
+        elif not stage.previous:  # ThresholdHook may keep the threshold of the weights it tunes.
+            runner.call_hook("after_load_checkpoint", checkpoint=start.content)
         if start:
             start.load_into(self.model, "backbone.object_branch." if from_stage1 else "", new)
             runner.logger.info(f"Took {'the object branch' if from_stage1 else 'all'} of {start}")
@@ -114,7 +116,9 @@ class StageHook(Hook):
         if not runner._load_from:
             raise InputError(f"{self.stage.file}: set load_from to the checkpoint to score.")
         runner._resume = False
-        self._load(runner, Checkpoint.read(runner._load_from))
+        checkpoint = Checkpoint.read(runner._load_from)
+        self._load(runner, checkpoint)
+        check_decoding(self.stage.cfg, checkpoint)
         runner._has_loaded = True
 
     before_test = before_val
@@ -145,9 +149,11 @@ class StageHook(Hook):
         checkpoint["message_hub"] = dict(log_scalars={}, runtime_info=notes, resumed_keys={})
 
     def after_train(self, runner: Any) -> None:
-        """Write the weights and the threshold, which is all that a later stage or a test needs."""
+        """Write the weights with their threshold, and beside them the config that trained."""
         final = Path(runner.work_dir, FINAL)
-        if not final.exists():
+        if is_main_process() and not final.exists():
+            with replacing(final.with_name("final_config.py")) as stream:
+                stream.write(self.stage.text().encode())
             runner.save_checkpoint(
                 runner.work_dir,
                 FINAL,

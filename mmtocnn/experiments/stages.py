@@ -3,7 +3,8 @@
 import hashlib
 import json
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,9 +18,10 @@ from mmengine.registry import DefaultScope
 
 from mmtocnn.compat.configs import find_config, read_config
 from mmtocnn.engine.checkpoints import checkpoint_file
-from mmtocnn.engine.settings import Settings, weight_settings
+from mmtocnn.engine.settings import Settings, leaves, weight_settings
 from mmtocnn.errors import InputError, MissingData
-from mmtocnn.experiments.checks import check_names, check_neck
+from mmtocnn.experiments.checks import check_names, check_neck, check_nested_names
+from mmtocnn.formats import Record, locate
 
 REACH_STAGE_1 = ("stage1_", "ablations")
 """How the names of those settings begin that a later stage's config has for stage 1."""
@@ -74,6 +76,7 @@ class Stage:
         if self.cfg.get("ablations"):
             raise InputError(f"{self.file}: ablations was set too late. Write it in the file.")
         check_names(self.cfg)
+        check_nested_names(self.cfg)
         check_neck(self.cfg)
 
     @classmethod
@@ -95,11 +98,11 @@ class Stage:
         return self.cfg.stage
 
     @cached_property
-    def chain(self) -> list["Stage"]:
-        """All the stages up to this one, in the order in which they run."""
-        return [*map(self._earlier, stage_configs(self.cfg)[:-1]), self]
-
-    def _earlier(self, cfg: Config) -> "Stage":
+    def previous(self) -> "Stage | None":
+        """The stage whose weights this one starts from, unless ``load_from`` names others."""
+        if not (earlier := stage_configs(self.cfg)[:-1]):
+            return None
+        cfg = earlier[-1]
         if cfg.stage == 1 and not self.cfg.get("stage1_overrides"):
             return Stage.of(cfg)
         own, other = f"stage{self.number}", f"stage{cfg.stage}"
@@ -110,9 +113,9 @@ class Stage:
         return Stage(cfg, name, self.file, options, derived=True)
 
     @property
-    def previous(self) -> "Stage | None":
-        """The stage whose weights this one starts from, unless ``load_from`` names others."""
-        return self.chain[-2] if len(self.chain) > 1 else None
+    def chain(self) -> list["Stage"]:
+        """All the stages up to this one, in the order in which they run."""
+        return [*(self.previous.chain if self.previous else []), self]
 
     @cached_property
     def settings(self) -> Settings:
@@ -135,21 +138,48 @@ class Stage:
         with DefaultScope.overwrite_default_scope("mmdet"):
             return DATASETS.build(deepcopy(self.cfg[f"{use}_dataloader"].dataset))
 
+    def records(self, use: str) -> list[Record]:
+        """The labels of each of that set's images."""
+        entries = getattr(self.build_dataset(use), "data_list", ())
+        return [entry["record"] for entry in entries if "record" in entry]
+
+    def files(self) -> Iterator[Path | str]:
+        """The config, its ``load_from``, and the labels and images that are at hand."""
+        yield from (self.file, checkpoint_file(self.cfg.get("load_from") or self.file))
+        for use in (u for u in ("test", "val", "train") if self.cfg.get(f"{u}_dataloader")):
+            with suppress(MissingData):
+                for name, value in leaves(self.cfg[f"{use}_dataloader"].dataset):
+                    if name.endswith(("labels", "objects")) and isinstance(value, str):
+                        yield locate(value)
+                for record in self.records(use):
+                    yield from filter(None, (record.path, record.origin and record.origin.file))
+
     @cached_property
-    def inputs_digest(self) -> str | None:
-        """A hash of the training labels and of ``load_from``, or None if they are not at hand."""
+    def training_digests(self) -> tuple[str, list[str]] | None:
+        """Hashes of the labels with ``load_from``, and of each image. None if not at hand."""
         try:
-            digest = hashlib.sha256(getattr(self.build_dataset("train"), "digest", "").encode())
+            dataset = self.build_dataset("train")
+            digest = hashlib.sha256(getattr(dataset, "digest", "").encode())
             if self.cfg.get("load_from"):
                 digest.update(checkpoint_file(self.cfg.load_from).read_bytes())
         except (MissingData, FileNotFoundError):
             return None  # A finished stage serves without the files that made it.
-        return digest.hexdigest()
+        return digest.hexdigest(), getattr(dataset, "picture_digests", [])
+
+    @property
+    def inputs(self) -> dict[int | str, str]:
+        """Hashes of each stage's labels, under its number, and of its images."""
+        inputs = self.previous.inputs if self.previous else {}
+        if self.training_digests:
+            labels, images = self.training_digests
+            inputs |= {self.number: labels, f"{self.number}'s images": _hash(images)}
+        return inputs
 
     @property
     def digest(self) -> str:
         """A few characters that differ when the settings or the inputs do."""
-        text = json.dumps(
-            [self.settings, [stage.inputs_digest for stage in self.chain]], sort_keys=True
-        )
-        return hashlib.sha256(text.encode()).hexdigest()[:6]
+        return _hash([self.settings, list(self.inputs.values())])[:6]
+
+
+def _hash(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()

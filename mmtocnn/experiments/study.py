@@ -21,7 +21,7 @@ from mmtocnn.experiments.fit import check_data, train_stages
 from mmtocnn.experiments.stages import Stage
 from mmtocnn.experiments.test import Outputs, score_checkpoint
 from mmtocnn.experiments.train import read_stage
-from mmtocnn.files import replacing
+from mmtocnn.files import check_outputs, replacing
 
 _USES = dict(val="Validation", test="Test")
 
@@ -73,6 +73,8 @@ def run_study(
     for name, runs in experiments.items():
         with explaining_typos(name):
             _check(runs[0], root, uses)
+    files = (file for runs in experiments.values() for file in runs[0].files())
+    check_outputs([root / "study.md", root / "study.json"], files, overwrite=True)
     scores: dict[tuple[str, str], list[dict]] = {}
     # Seed by seed, so that a study that is cut short has compared everything once.
     for runs in zip(*experiments.values(), strict=True):
@@ -114,9 +116,11 @@ def _runs(name: str, scores: Sequence[dict]) -> Runs:
 
 def _scored(stage: Stage, final: Path, use: str) -> dict:
     """A run's tallies, which are kept beside its weights under all that they depend on."""
-    cfg, labels = stage.cfg.to_dict(), stage.build_dataset(use).digest
+    cfg, dataset = stage.cfg.to_dict(), stage.build_dataset(use)
+    labels = dataset.digest
     facts = [labels, cfg[f"{use}_dataloader"], cfg[f"{use}_evaluator"], final.stat().st_mtime_ns]
     facts += [threshold_settings(stage.cfg), stage.build_dataset("val").digest]
+    facts += dataset.picture_digests
     key = hashlib.sha256(json.dumps(facts, sort_keys=True, default=str).encode()).hexdigest()
     kept = final.with_name(f"{use}-{key[:12]}.json")
     detections = kept.with_suffix(".jsonl")

@@ -1,18 +1,21 @@
 """Scoring a checkpoint, and writing what it found."""
 
 import json
+import os
+from contextlib import closing
 from dataclasses import dataclass
+from inspect import signature
 from pathlib import Path
-from typing import Any
 
 import mmtocnn.plugin  # noqa: F401  First: it prepares mmcv.
 
 # isort: split
 from mmengine.dist import is_main_process
+from PIL import Image
 
 from mmtocnn.compat.configs import SHIPPED, read_config
 from mmtocnn.engine.metric import TextMetric
-from mmtocnn.engine.threshold_hook import text_metrics
+from mmtocnn.engine.threshold_hook import ThresholdHook, text_metrics
 from mmtocnn.errors import InputError
 from mmtocnn.evaluation import (
     draw_matches,
@@ -28,8 +31,13 @@ from mmtocnn.evaluation.report import REPORT_SUFFIXES
 from mmtocnn.experiments.stages import Stage
 from mmtocnn.experiments.train import build_runner
 from mmtocnn.files import replacing
+from mmtocnn.formats import Record, read_labels
 from mmtocnn.formats.results import RESULT_SUFFIXES, Result, write_results
-from mmtocnn.images import save_image
+from mmtocnn.images.drawing import encode_image
+from mmtocnn.workflows.console import say
+from mmtocnn.workflows.detect.ledger import Ledger
+
+DRAWINGS = "scored"
 
 
 @dataclass(frozen=True)
@@ -58,17 +66,26 @@ class Outputs:
             if path and path.suffix.lower() not in suffixes:
                 raise InputError(f"{path}: end the name in one of {', '.join(suffixes)}.")
 
+    def drawing(self, label: Record) -> tuple[Path, str]:
+        """Where an image is drawn, and what tells it from another image of the same name."""
+        assert self.pictures
+        flat_name = label.name.replace("/", "_").replace("\\", "_")
+        way = os.path.relpath(label.path or label.name, self.pictures)
+        return self.pictures / f"{flat_name}.scored.jpg", way
 
-def other_test_set(name: str) -> dict[str, Any]:
-    """The overrides that swap the test set for a shipped one, or for the labels at a path."""
-    shipped = SHIPPED / "_base_" / "datasets" / f"{name}.py"
-    if Path(name).name != name or not shipped.is_file():
-        return {"test_dataloader.dataset.labels": name}
-    cfg = read_config(shipped)
-    return {
-        "test_dataloader.dataset.labels": cfg.test_dataloader.dataset.labels,
-        "test_evaluator.protocols": cfg.test_evaluator.protocols,
-    }
+
+def use_other_test_set(stage: Stage, name: str) -> None:
+    """Swap the stage's test set for a shipped one, or for the labels at a path."""
+    dataset, shipped = stage.cfg.test_dataloader.dataset, SHIPPED / f"_base_/datasets/{name}.py"
+    for key in signature(read_labels).parameters:  # Such as images, which were the old set's.
+        if f"test_dataloader.dataset.{key}" not in stage.options:
+            dataset.pop(key, None)
+    dataset.labels = name
+    if Path(name).name == name and shipped.is_file():
+        cfg = read_config(shipped)
+        dataset.labels = cfg.test_dataloader.dataset.labels
+        if "test_evaluator.protocols" not in stage.options:
+            stage.cfg.test_evaluator.protocols = cfg.test_evaluator.protocols
 
 
 def score_checkpoint(
@@ -93,6 +110,8 @@ def score_checkpoint(
         threshold = results[f"{metric.prefix}/threshold"]
         part = "validation" if on_validation else "test"
         origin = "as given" if given else "chosen on validation data"
+        if not given and any(isinstance(h, ThresholdHook) and h.kept for h in runner.hooks):
+            origin = "the model's own, since there are few validation images"
         if not given and threshold == UNCHOSEN:
             origin = "the default, since no validation label was found"
         print(f"\n{len(metric.labels)} {part} images, threshold {threshold:.3f} ({origin})")
@@ -120,9 +139,9 @@ def _write(metric: TextMetric, threshold: float, folder: Path, outputs: Outputs)
     if outputs.report:
         write_report(outputs.report, labels, detections, protocols[0], threshold)
     if outputs.pictures:
-        for label, found in zip(labels, detections, strict=True):
-            picture = draw_matches(label, found, protocols[0], threshold)
-            # Not the image's own name, so that no choice of folder can replace an image.
-            flat_name = label.name.replace("/", "_").replace("\\", "_")
-            save_image(outputs.pictures / f"{flat_name}.scored.jpg", picture)
-    print("Wrote", ", ".join(str(path) for path in (folder, *vars(outputs).values()) if path))
+        with closing(Ledger(outputs.pictures, DRAWINGS)) as ledger:
+            for label, found in zip(labels, detections, strict=True):
+                path, source = outputs.drawing(label)
+                drawn = Image.fromarray(draw_matches(label, found, protocols[0], threshold))
+                ledger.write(path.name, source, "", {path: encode_image(drawn, ".jpg")})
+    say("Wrote " + ", ".join(str(path) for path in (folder, *vars(outputs).values()) if path))

@@ -17,6 +17,7 @@ from mmtocnn.engine.checkpoints import Checkpoint
 from mmtocnn.engine.metric import text_of
 from mmtocnn.errors import InputError
 from mmtocnn.evaluation.curve import UNCHOSEN
+from mmtocnn.experiments.checks import check_decoding
 from mmtocnn.experiments.stages import Stage
 from mmtocnn.experiments.train import read_stage
 from mmtocnn.images import Picture
@@ -44,6 +45,7 @@ class TrainedModel:
     def __init__(self, stage: Stage, checkpoint: Checkpoint) -> None:
         self.detector = stage.build_model()
         checkpoint.load_into(self.detector)
+        check_decoding(stage.cfg, checkpoint)
         self.detector.to(get_device()).eval()
         self.stage, self._lock = stage, Lock()
         self.threshold: float = checkpoint.meta.get("threshold") or UNCHOSEN

@@ -1,6 +1,7 @@
 """The compact model from its first stage to an exported file, and tuning the shipped one."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -82,6 +83,25 @@ def test_a_run_that_a_later_fit_replaced_is_not_exported_by_mistake(new_project,
     assert not Path("a.safetensors").exists()
     command(f"export mine.py {newer} a.safetensors")
     command(f"export mine.py {older} b.safetensors --cfg-options train_cfg.max_iters=1")
+
+
+def test_a_short_trial_does_not_bar_the_export_of_a_longer_run(new_project, command):
+    config = f'_base_ = "mmtocnn::compact/tocnn_compact_finetune.py"\n{DATA}'
+    for steps in 2, 1:
+        Path("mine.py").write_text(config.replace("max_iters=3", f"max_iters={steps}"))
+        command("fit mine.py")
+    command("export mine.py work_dirs/mine/final.pth a.safetensors")
+
+
+def test_harmful_tuning_is_reported_and_keeps_the_models_threshold(new_project, command):
+    Path("mine.py").write_text(f'_base_ = "mmtocnn::compact/tocnn_compact_finetune.py"\n{DATA}')
+    printed = command("fit mine.py --cfg-options optim_wrapper.optimizer.lr=0.2")
+    before, after = re.search(r"F was (\S+) before tuning, and is (\S+) after", printed).groups()
+    assert float(before) > float(after)
+    assert "Tuning did not help" in printed
+    own = Checkpoint.read(SHIPPED.split()[1]).meta["threshold"]
+    assert printed.count(f"threshold {own:.3f} (the model's own") == 2
+    assert load_model("mine.py", "work_dirs/mine/final.pth").threshold == own
 
 
 def test_an_export_gives_pytorchs_maps_at_other_sizes(tmp_path, pages):

@@ -19,7 +19,8 @@ def test_its_runs_and_thresholds_still_match_their_configs(name):
     meta = dict(mmtocnn_format=1, settings=RECORDED[name]["weights"])
     begun, stage = Checkpoint(Path("iter_500.pth"), dict(meta=meta)), read_stage(name)
     assert mismatch(begun, stage) is None
-    assert not differences(RECORDED[name]["threshold"], threshold_settings(stage.cfg))
+    if not stage.cfg.load_from:  # Tuning now infers the level, so its threshold is settled anew.
+        assert not differences(RECORDED[name]["threshold"], threshold_settings(stage.cfg))
     assert "optimizer.lr" in mismatch(begun, read_stage(name, {"optim_wrapper.optimizer.lr": 1}))
 
 

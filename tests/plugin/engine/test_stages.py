@@ -7,6 +7,7 @@ import pytest
 import torch
 from mmdet.registry import RUNNERS
 from mmengine.config import Config
+from PIL import Image, ImageOps
 
 from mmtocnn.compat.configs import SHIPPED
 from mmtocnn.errors import InputError
@@ -160,6 +161,21 @@ def test_fit_trains_anew_beside_the_old_run_once_labels_change(fitted_project, c
     torch.testing.assert_close(weights("work_dirs/shop"), before, rtol=0, atol=0)
 
 
+def test_fit_notices_a_replaced_image(fitted_project, command):
+    path = read_stage("shop.py").records("train")[0].path
+    ImageOps.invert(Image.open(path)).save(path)
+    printed = command("fit shop.py")
+    assert "(stage 1's images)" in printed
+    assert printed.count("trains in") == 3
+
+
+def test_fit_says_when_it_tests_on_training_images(fitted_project, command):
+    assert "were trained on" not in command("fit shop.py")
+    shutil.copytree("train", "copy")
+    printed = command("fit shop.py --cfg-options test_dataloader.dataset.labels=copy/labels.json")
+    assert "4 of the 5 test images were trained on" in printed
+
+
 def test_fit_notices_new_object_labels_which_only_stage_1_reads(fitted_project, command):
     labels = Path("train/labels.json")
     labels.write_text(labels.read_text().replace('"Building"', '"Train"'))
@@ -210,6 +226,12 @@ def test_a_broken_config_gets_a_message(new_project, command, text, message):
         ("stage1_override.train_cfg.max_iters", "stage1_overrides"),
         ("stage1_overrides.train_loader.batch_size", "train_dataloader"),
         ("ablation", "ablations"),
+        ("model.train_cfg.rpn.pos_wieght", "pos_weight"),
+        ("model.train_cfg.rcnn.sampler.pos_fracton", "pos_fraction"),
+        ("model.test_cfg.rcnn.threshold", "score_thr"),
+        ("stage1_overrides.model.test_cfg.rpn.min_scor", "min_score"),
+        ("optim_wrapper.paramwise_cfg.custom_key", "custom_keys"),
+        ("auto_scale_lr.enabled", "enable"),
     ],
 )
 def test_a_misspelt_setting_is_not_ignored(option, meant):
