@@ -30,6 +30,12 @@ def add_detecting(parser: argparse.ArgumentParser, default_level: str) -> None:
     add("--draw", type=Path, metavar="FOLDER", help="write each image with its boxes")
     add("--crops", type=Path, metavar="FOLDER", help="write each text, straightened")
     add("--icdar", type=Path, metavar="FOLDER", help="write ICDAR 2015's res_NAME.txt files")
+    add(
+        "--labels",
+        nargs=2,
+        metavar=("FORMAT", "FOLDER"),
+        help="write labels to correct, for labelme, paddleocr, yolo or coco",
+    )
     add_overwrite(parser)
     add("--model", type=Path, metavar="FILE", help="your own export, or with --config a checkpoint")
     add("--config", help="the config that the checkpoint was trained with")
@@ -42,17 +48,20 @@ def add_detecting(parser: argparse.ArgumentParser, default_level: str) -> None:
 def run_detecting(kind: "type[TextDetector]", args: argparse.Namespace, reads: bool = False) -> int:
     """Run a detector or a reader over the paths, and return the exit status."""
     from mmtocnn.images.walk import Walk
+    from mmtocnn.workflows.detect.labels import open_labels
     from mmtocnn.workflows.detect.lines import Printed, as_count, as_json, as_text
     from mmtocnn.workflows.detect.run import detect_files
 
     settings = {key: getattr(args, key) for key in ("level", "threshold", "side", "threads")}
     detector = kind(model=_model(args), device=args.device, **settings)
-    walk = Walk(args.paths)
+    walk = Walk(args.paths, skip=args.labels[1:] if args.labels else ())
     with ExitStack() as stack:
         outputs, echo = _stored_outputs(detector, walk, args, stack), []
+        if args.labels:
+            outputs.append(stack.enter_context(open_labels(*args.labels)))
         if args.json:
             outputs.append(Printed(as_json))
-        elif reads and not args.out:
+        elif reads and not (args.out or args.labels):
             several = len(args.paths) > 1 or args.paths[0].is_dir()
             outputs.append(Printed(partial(as_text, titled=several)))
         else:

@@ -18,6 +18,7 @@ from mmtocnn.workflows.console import printable, report
 COMMANDS: dict[str, Any] = {
     "detect": "detect",
     "redact": "redact",
+    "read": "read",
     "fit": "fit",
     "config": "config",
     "study": "study",

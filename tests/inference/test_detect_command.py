@@ -12,6 +12,7 @@ from PIL import Image
 
 from mmtocnn import TextDetector
 from mmtocnn.cli.main import main
+from mmtocnn.formats import read_labels
 
 
 @pytest.fixture
@@ -81,6 +82,7 @@ def test_both_kinds_of_result_can_be_scored(photos, sign, capsys, rotated):
         ("no.png", "no such image"),
         ("photos --draw photos/a.png", "cannot be written"),
         ("photos --out photos", "is a folder"),
+        ("photos --labels out labelme", "out is no format"),
         ("photos --model a.pth", "--config"),
     ],
 )
@@ -239,3 +241,24 @@ def test_being_stopped_gives_no_traceback(photos, status):
         process.stdout.readline(), process.stdout.readline()
         process.send_signal(signal.SIGINT) if status == 130 else process.stdout.close()
         assert (b"Traceback" in process.stderr.read(), process.wait()) == (False, status)
+
+
+@pytest.mark.parametrize("format", ["labelme", "paddleocr", "yolo", "coco"])
+def test_labels_read_back_and_a_rerun_adds_only_new_pictures(photos, sign, done, detector, format):
+    seen, _ = done
+    assert detect(f"photos --labels {format} photos/labels") == 0
+    sign.copy().save("photos/c.pdf", resolution=200)
+    assert detect(f"photos --labels {format} photos/labels") == 0
+    assert seen == [("a.png", None), ("b.JPG", None), ("c.pdf", 1)]
+    records = read_labels("photos/labels")
+    assert [len(record.polygons) for record in records] == [3, 3, 3]
+    for record in records:
+        assert record.boxes == pytest.approx(detector(record.path).boxes, abs=3)
+
+
+def test_corrected_labels_stay_even_with_overwrite(photos):
+    detect("photos --labels labelme photos")
+    corrected = Path("photos/a.json").read_text() + "\n\n"
+    Path("photos/a.json").write_text(corrected)
+    assert detect("photos --labels labelme photos --level line --overwrite") == 0
+    assert Path("photos/a.json").read_text() == corrected
