@@ -48,7 +48,6 @@ def add_detecting(parser: argparse.ArgumentParser, default_level: str) -> None:
 def run_detecting(kind: "type[TextDetector]", args: argparse.Namespace, reads: bool = False) -> int:
     """Run a detector or a reader over the paths, and return the exit status."""
     from mmtocnn.images.walk import Walk
-    from mmtocnn.workflows.detect.labels import open_labels
     from mmtocnn.workflows.detect.lines import Printed, as_count, as_json, as_text
     from mmtocnn.workflows.detect.run import detect_files
 
@@ -58,6 +57,8 @@ def run_detecting(kind: "type[TextDetector]", args: argparse.Namespace, reads: b
     with ExitStack() as stack:
         outputs, echo = _stored_outputs(detector, walk, args, stack), []
         if args.labels:
+            from mmtocnn.workflows.detect.labels import open_labels
+
             outputs.append(stack.enter_context(open_labels(*args.labels)))
         if args.json:
             outputs.append(Printed(as_json))

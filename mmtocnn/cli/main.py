@@ -17,8 +17,8 @@ from mmtocnn.workflows.console import printable, report
 
 COMMANDS: dict[str, Any] = {
     "detect": "detect",
-    "redact": "redact",
     "read": "read",
+    "redact": "redact",
     "fit": "fit",
     "config": "config",
     "study": "study",
