@@ -1,6 +1,7 @@
 """Count a labelled set, plot its sizes and shapes, draw samples, and list all its faults."""
 
 import argparse
+import hashlib
 import json
 import os
 from dataclasses import asdict
@@ -38,9 +39,11 @@ def run(args: argparse.Namespace) -> int:
     name = "_".join(filter(None, [labels.parent.name, labels.stem, args.split]))
     out = args.out or Path("work_dirs", "inspect", name)
     samples = choose_samples(records, out / "samples", args.samples)
-    # Beside its plot, a sample is an earlier run's. Without one, it is somebody's picture.
-    again = args.overwrite or args.out is None or (out / "shapes.png").exists()
-    check_outputs([out / "shapes.png", *samples], records.files, overwrite=again)
+    # Only beside this set's own plot is a sample known to be an earlier run's.
+    plot, digest = out / "shapes.png", hashlib.sha256(os.fsencode(labels)).hexdigest()
+    signature = f"mmtocnn data inspect {digest}"
+    again = args.out is None or (plot.is_file() and signature.encode() in plot.read_bytes())
+    check_outputs([plot, *samples], records.files, overwrite=args.overwrite or again)
 
     inspection = inspect_set(records.format, records, faults, args.decode)
     if args.json:
@@ -48,13 +51,10 @@ def run(args: argparse.Namespace) -> int:
     else:
         say("\n".join([*inspection.lines(), *(f"  {fault}" for fault in inspection.faults)]))
 
-    plot_shapes(records, out / "shapes.png")
+    plot_shapes(records, plot, signature)
     drawn = draw_samples(samples)
     if not args.json:
-        say(
-            f"Wrote {out / 'shapes.png'}"
-            + f" and {drawn} images in {out / 'samples'}" * bool(drawn)
-        )
+        say(f"Wrote {plot}" + f" and {drawn} images in {out / 'samples'}" * bool(drawn))
     return 1 if inspection.faults else 0
 
 

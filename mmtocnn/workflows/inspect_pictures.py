@@ -22,8 +22,8 @@ _LONG_SIDE = 1280
 _BINS = 40
 
 
-def plot_shapes(records: Sequence[Record], path: Path) -> None:
-    """Write a PNG of six plots, of the images' sizes and of the counted text regions."""
+def plot_shapes(records: Sequence[Record], path: Path, signature: str) -> None:
+    """Write a PNG of six plots of sizes and shapes, with ``signature`` in its metadata."""
     shapes = gather_shapes([record.polygons[~record.dont_care] for record in records])
     has_area = shapes.areas > 0
     along, across, angle = smallest_rectangles(shapes.geometries())[has_area, 2:].T
@@ -48,7 +48,7 @@ def plot_shapes(records: Sequence[Record], path: Path) -> None:
     _log_histogram(plots[4], length / np.maximum(text_height, 1e-3), "length / text height")
     _log_histogram(plots[5], width / height, "width / height of the upright box")
     with replacing(path) as stream:
-        figure.savefig(stream, format="png")
+        figure.savefig(stream, format="png", metadata={"Creator": signature})
 
 
 def choose_samples(records: Sequence[Record], folder: Path, count: int) -> dict[Path, Record]:

@@ -118,3 +118,11 @@ def test_inspect_never_draws_over_the_sets_photographs(lay_out, capsys):
     assert data("inspect", root / "samples", "--out", root, "--overwrite") == 1
     assert "an input of this command" in capsys.readouterr().err
     assert (root / "samples/a.jpg").read_bytes() == before
+
+
+def test_inspect_replaces_its_own_pictures_but_not_another_sets(lay_out):
+    root = lay_out({"jan/a.gt": "", "jan/a.jpg": (9, 9), "feb/a.gt": "", "feb/a.jpg": (9, 9)})
+    statuses = [
+        data("inspect", root / name, "--out", root / "out") for name in ("jan", "jan", "feb")
+    ]
+    assert statuses == [0, 0, 1]
