@@ -19,6 +19,7 @@ _ONE_CELL = re.compile(rf'"({NUMBER}(?:[,; \t]+{NUMBER}){{3}}(?:[^"]|"")*)"[,;]*
 _GAP = r'[\s,;"]+'
 _X, _Y = r"(x[ _]?(\d|min|max)?|left|right)", r"(y[ _]?(\d|min|max)?|top|bottom)"
 _HEADER = re.compile(rf'["#\s]*(({_X}{_GAP}{_Y}({_GAP}|$)){{2}}|index{_GAP}difficult)', re.I)
+_TEXT_COLUMN = re.compile(r"\b(text|transcription|word|label)\b", re.I)
 _TITLE_ROWS = 5
 
 
@@ -54,18 +55,16 @@ class Row(NamedTuple):
 def rows_of(file: LabelFile, most: int | None = None) -> list[Row]:
     """A file's rows, or its first few, without empty ones and without a header and its title."""
     lines = [(place, line) for place, line in file.lines()[:most] if line.strip(',;"\t ')]
+    start, header = 0, ""
     for index, (_, line) in enumerate(lines[:_TITLE_ROWS]):
         if len(_row("", line).numbers) >= 4:
             break
         if _HEADER.match(line) or line.lower().startswith("sep="):
-            lines[: index + 1] = [("", "")] * (index + 1)
-    lines = [(place, line) for place, line in lines if line]
-    # A spreadsheet pads every row to the length of the longest.
-    if file.suffix == ".csv" and len(lines) > 1:
-        for mark in ",;":
-            if len({line.count(mark) for _, line in lines}) == 1:
-                lines = [(place, _unpadded(line, mark)) for place, line in lines]
-    return [_row(place, line) for place, line in lines]
+            start, header = index + 1, line
+    places, texts = [place for place, _ in lines[start:]], [line for _, line in lines[start:]]
+    for mark in ",;\t":
+        texts = _without_spare_columns(texts, header, mark, file.suffix == ".csv")
+    return list(map(_row, places, texts))
 
 
 def first_rows(file: LabelFile) -> list[Row]:
@@ -80,8 +79,17 @@ def unquoted(text: str) -> str:
     return re.sub(r'\\(["\\])|"(")', r"\1\2", text[1:-1])
 
 
-def _unpadded(line: str, mark: str) -> str:
-    return line.rstrip(mark) if line.count(mark) >= 4 else line
+def _without_spare_columns(lines: list[str], header: str, mark: str, csv: bool) -> list[str]:
+    """The lines without the columns that follow the text, if ``mark`` is their separator."""
+    if not lines or lines[0].count(mark) < 4:
+        return lines
+    if text_column := _TEXT_COLUMN.search(header):
+        return [line.rsplit(mark, header.count(mark, text_column.end()))[0] for line in lines]
+    # A spreadsheet pads every row to the length of the longest.
+    padded = csv and len({line.count(mark) for line in lines}) == 1
+    if len(lines) > 1 and (padded or all(line.endswith(mark) for line in lines)):
+        return [line.rstrip(mark) for line in lines]
+    return lines
 
 
 def _row(place: str, line: str) -> Row:

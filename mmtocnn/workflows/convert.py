@@ -1,6 +1,6 @@
 """Converting a labelled set to another format."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from mmtocnn.errors import InputError
@@ -80,7 +80,7 @@ def _losses(records: Sequence[Record], to: str) -> list[str]:
     for record in records:
         polygons, objects = record.polygons, record.objects
         outside = (polygons < 0) | (polygons > (record.size or float("inf")))
-        kinds = {
+        kinds: dict[str, tuple[Collection[str], Iterable[object]]] = {
             "Regions rounded to whole pixels": (["icdar2015"], (polygons % 1).any(axis=(1, 2))),
             "Polygons replaced by the rectangle around them": (
                 ["icdar2015", "yolo"],

@@ -54,8 +54,9 @@ def test_all_24_orders_of_four_corners_give_the_same_shape(lay_out):
     assert shapely.equals(shapely.polygons(record.polygons), shapely.Polygon(quad)).sum() == 24
 
 
-def test_icdar2013_test_files_use_commas(lay_out):
-    (record,) = read_labels(lay_out({"gt_a.txt": '10, 20, 50, 40, "1 2"'}))
+@pytest.mark.parametrize("word", [' "1 2"', '" ""1 2"""'])
+def test_icdar2013_test_files_use_commas(lay_out, word):
+    (record,) = read_labels(lay_out({"gt_a.txt": f"10, 20, 50, 40,{word}"}))
     assert (record.polygons.tolist(), record.texts) == ([BOX], ["1 2"])
 
 

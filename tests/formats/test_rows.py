@@ -28,6 +28,8 @@ QUOTED = ",".join(f'"{cell}"' for cell in Q.split(","))
         (f"sep=;\n{HEADER.replace(',', ';')}\n{SEMI};1,5\n;;;", ["1,5"]),
         (SEMI.replace(";", "\t") + "\ta, b", ["a, b"]),
         (f"{Q},a,,\n{Q},b,c,d", ["a", "b,c,d"]),
+        (f"{HEADER},checked\n{Q},a,yes\n{Q},b,c,", ["a", "b,c"]),
+        (f"{Q},a,\n{Q},b,c,", ["a", "b,c"]),
         (f"{Q},Latin,a,b\n{Q},Chinese,出口", ["a,b", "出口"]),
         (f"{Q},Latin,a\n{Q},b", ["Latin,a", "b"]),
         (f'{Q},0,"a"\n{Q},0,"5"', ["a", "5"]),

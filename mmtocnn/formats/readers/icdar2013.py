@@ -16,7 +16,9 @@ def _read(files: list[LabelFile], labels: DraftSet) -> None:
                 box = corners.from_box(row.first(4, "coordinates"))
                 if len(row.numbers) > 5:
                     raise ValueError("expected 4 coordinates, found more")
-                image.add_text(place, box, unquoted(row.after(4)))
+                text = unquoted(row.after(4))
+                # A spreadsheet quotes the space and the quoted word once more.
+                image.add_text(place, box, unquoted(text[1:]) if text.startswith(' "') else text)
 
 
 def _is_box_and_quote(row: Row) -> bool:

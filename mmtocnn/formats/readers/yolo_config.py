@@ -39,7 +39,7 @@ def nearest_config(files: list[LabelFile], home: Path) -> dict[str, Any]:
 
 def read_config(file: LabelFile) -> dict[str, Any]:
     """The file's keys, with ``names`` by class index. Empty for some other program's file."""
-    content = file.text()
+    content = file.text().replace("\r\n", "\n").replace("\r", "\n")
     if not re.search(r"""^["']?names["']?\s*:""", content, re.MULTILINE):
         return {}
     import yaml  # slow to import, and every command loads this module

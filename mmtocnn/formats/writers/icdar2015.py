@@ -93,6 +93,11 @@ def _quads(record: Record) -> NDArray[np.int64]:
 def _quoted(text: str) -> str:
     """The transcription on one line, in quotes where the reader would otherwise change it."""
     text = re.sub(r"[\r\n]+", " ", text)
-    if text == text.strip() and not text.startswith('"') and not _LIKE_A_FIELD.match(text):
+    if (
+        text == text.strip()
+        and not text.startswith('"')
+        and not text.endswith(",")
+        and not _LIKE_A_FIELD.match(text)
+    ):
         return text
     return '"' + re.sub(r'(["\\])', r"\\\1", text) + '"'

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from mmtocnn.files import replacing
 from mmtocnn.formats.corners import unpadded
@@ -19,7 +20,7 @@ class LabelMeFolder(ToolFolder):
     def write(self, record: Record, image: Path) -> None:
         assert record.size is not None
         regions = zip(record.polygons, record.texts, record.dont_care, strict=True)
-        shapes = [
+        shapes: list[dict[str, Any]] = [
             {
                 "label": DONT_CARE if dont_care else "text",
                 "points": unpadded(polygon),
@@ -30,7 +31,7 @@ class LabelMeFolder(ToolFolder):
             }
             for polygon, text, dont_care in regions
         ]
-        document = {
+        document: dict[str, Any] = {
             "version": "5.0.0",
             "flags": {},
             "shapes": shapes,

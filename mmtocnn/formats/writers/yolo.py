@@ -32,6 +32,7 @@ class YoloFolder(ToolFolder):
         return [label_path(image)]
 
     def write(self, record: Record, image: Path) -> None:
+        assert record.size is not None
         if not (self.folder / "data.yaml").exists():
             images = self.images if image.is_relative_to(self.folder / self.images) else "."
             with replacing(self.folder / "data.yaml") as stream:
