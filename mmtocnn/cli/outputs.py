@@ -4,7 +4,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mmtocnn.cli.score import _is_earlier_output
+from mmtocnn.cli.score import is_earlier_output
 from mmtocnn.errors import InputError
 from mmtocnn.files import check_outputs
 from mmtocnn.formats.results import read_results
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def check_test_outputs(outputs: "Outputs", stage: "Stage", use: str, overwrite: bool) -> None:
     """Refuse, before the work, what scoring the ``use`` set would destroy."""
-    check_outputs([outputs.curve, outputs.report], stage.files(), overwrite, _is_earlier_output)
+    check_outputs([outputs.curve, outputs.report], stage.files(), overwrite, is_earlier_output)
     if not (outputs.results or outputs.pictures) or not stage.cfg.get(f"{use}_dataloader"):
         return
     records = stage.records(use)
