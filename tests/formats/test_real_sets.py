@@ -52,3 +52,9 @@ def test_the_label_of_a_photograph_with_exif_rotation_sits_on_its_text():
     # Light letters on a black plate: plenty of both.
     assert (green > 130).mean() > 0.15
     assert (green < 45).mean() > 0.4
+
+
+def test_funsd_has_its_published_31485_words():
+    parts = [real(f"data/FUNSD/{part}_data/annotations") for part in ("training", "testing")]
+    assert [len(part) for part in parts] == [149, 50]
+    assert sum(len(record.polygons) for part in parts for record in part) == 31485
