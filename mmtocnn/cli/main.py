@@ -1,19 +1,17 @@
 """The entry point: finds the command, runs it, and turns a user's error into one message."""
 
 import argparse
+import logging
 import os
 import sys
-import threading
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from types import ModuleType
 from typing import Any, NoReturn
 
-from tqdm import tqdm
-
 from mmtocnn import __version__
 from mmtocnn.errors import InputError
-from mmtocnn.workflows.console import printable, report
+from mmtocnn.workflows.console import note, printable, report
 
 COMMANDS: dict[str, Any] = {
     "detect": "detect",
@@ -39,6 +37,11 @@ COMMANDS: dict[str, Any] = {
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         super().error(printable(message))  # It may quote a file's name.
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(self.format(record))
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -81,7 +84,8 @@ def _add_commands(
 
 
 def _exit_status(run: Callable[[], int | None]) -> int:
-    tqdm.set_lock(threading.RLock())  # Its own lock would start a helper process.
+    logger, notes = logging.getLogger("mmtocnn"), _Notes(logging.WARNING)
+    logger.addHandler(notes)
     try:
         status = run() or 0
         sys.stdout.flush()
@@ -93,4 +97,6 @@ def _exit_status(run: Callable[[], int | None]) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+    finally:
+        logger.removeHandler(notes)
     return status

@@ -2,6 +2,7 @@
 
 import threading
 import weakref
+from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from PIL import ExifTags, Image, ImageSequence
@@ -44,30 +45,27 @@ class Document:
         self.size: tuple[int, int] | None = None
         self.animated = self.rotated = False
         self._pdf: PdfPages | None = None
-        with naming_faults(self._place):
-            stream = open_stream(file)
-            close = weakref.finalize(self, stream.close)
+        with naming_faults(self._place), ExitStack() as stack:
+            stream = stack.enter_context(open_stream(file))
             try:
-                self._image = open_image(stream)
+                image = open_image(stream)
             except Image.UnidentifiedImageError:
                 stream.seek(0)
                 if b"%PDF-" not in stream.read(1024):  # As far as PDFium looks for it.
                     raise
-                close()
                 self._open_pdf()
                 return
-            self.format, self.frames = str(self._image.format), _frames_of(self._image)
-            self.pages, self._lock = len(self.frames), threading.Lock()
-            if self.pages == 1:
-                self._image.seek(self.frames[0])
-                check_size(self._image.size, self._place)
-                turn = turn_of(self._image, "displayed")
-                self.size = turn.size(self._image.size)
-                self.rotated = turn != turn_of(self._image, "stored")
-                self.animated = self.format in _ANIMATIONS and getattr(
-                    self._image, "is_animated", False
-                )
-                close()
+            self.format, self.frames = str(image.format), _frames_of(image)
+            self.pages = len(self.frames)
+            if self.pages > 1:  # It stays open: a frame is found by passing all those before it.
+                self._image, self._lock = image, threading.Lock()
+                weakref.finalize(self, stack.pop_all().close)
+                return
+            image.seek(self.frames[0])
+            check_size(image.size, self._place)
+            turn = turn_of(image, "displayed")
+            self.size, self.rotated = turn.size(image.size), turn != turn_of(image, "stored")
+            self.animated = self.format in _ANIMATIONS and getattr(image, "is_animated", False)
 
     def page_number(self, page: int | None) -> int | None:
         """A page's number once it is checked; None for a single picture."""

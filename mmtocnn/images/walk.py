@@ -131,10 +131,10 @@ class Walk:
         return os.path.normpath(os.path.join(self._start, path))
 
     def _file(self, path: Path, clashes: set[str]) -> InputFile | InputError:
-        if os.path.exists(path) and not os.path.isfile(path):
+        if not os.path.isfile(path) and os.path.exists(path):
             return InputError(f"{path}: is a pipe or a device. Save it as a file first.")
         whole = self._absolute(path)
-        relative = Path(whole).relative_to(self.root).as_posix()
+        relative = whole[len(str(self.root)) :].replace(os.sep, "/").lstrip("/")
         clash = _stem(whole) in clashes
         return InputFile(path, relative, relative if clash else os.path.splitext(relative)[0])
 

@@ -4,8 +4,6 @@ import re
 import sys
 from typing import TextIO
 
-from tqdm import tqdm
-
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -32,7 +30,7 @@ def report(error: Exception | str) -> None:
 def _print(text: str, stream: TextIO) -> None:
     encoding = stream.encoding or "utf-8"
     text = printable(text).encode(encoding, "backslashreplace").decode(encoding)
-    if stream.isatty():
-        tqdm.write(text, stream)  # It keeps a progress bar below the text.
+    if stream.isatty() and (bars := sys.modules.get("tqdm")):
+        bars.tqdm.write(text, stream)  # It keeps a progress bar below the text.
     else:
         print(text, file=stream, flush=True)

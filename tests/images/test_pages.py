@@ -1,7 +1,9 @@
 """PDFs and TIFFs, page by page."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -96,3 +98,12 @@ def test_a_pdf_that_cannot_be_opened_is_named(tmp_path, content, message):
     (tmp_path / "a.pdf").write_bytes(content)
     with pytest.raises(InputError, match=rf"a\.pdf: {message}"):
         pages_of(tmp_path / "a.pdf")
+
+
+@pytest.mark.skipif(not Path("/proc/self/fd").exists(), reason="needs Linux's list of open files")
+def test_errors_that_the_caller_keeps_hold_no_file_open(tmp_path):
+    (tmp_path / "a.jpg").write_text("broken")
+    before = len(os.listdir("/proc/self/fd"))
+    with pytest.raises(InputError) as _kept:
+        Picture(tmp_path / "a.jpg")
+    assert len(os.listdir("/proc/self/fd")) <= before

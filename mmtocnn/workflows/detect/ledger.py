@@ -87,7 +87,7 @@ class Ledger:
             self._sql("INSERT OR IGNORE INTO files VALUES (?, ?, ?, ?, ?)", name, *row)
 
     def _identity(self, path: Path, content: bytes) -> tuple[bytes, bytes]:
-        relative = path.relative_to(self._folder).as_posix()
+        relative = "/".join(path.parts[len(self._folder.parts) :])
         return os.fsencode(relative), hashlib.sha256(content).digest()[:16]
 
     def _sql(self, statement: str, name: str, *values: object) -> list[tuple]:

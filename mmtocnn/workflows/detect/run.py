@@ -1,11 +1,8 @@
 """Taking every page of some files and folders through a detector and into the outputs."""
 
-import sys
-import threading
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from functools import partial
-
-from tqdm import tqdm
 
 from mmtocnn.errors import InputError
 from mmtocnn.images import pages_of
@@ -14,8 +11,7 @@ from mmtocnn.inference.detector import TextDetector
 from mmtocnn.inference.parallel import map_in_order
 from mmtocnn.workflows.console import note, report
 from mmtocnn.workflows.detect.page import Output, Page
-
-_SECONDS_BETWEEN_LOGGED_BARS = 30
+from mmtocnn.workflows.progress import Progress
 
 
 def detect_files(
@@ -27,7 +23,7 @@ def detect_files(
         echo: outputs that get the pages that are done, and ask for none themselves.
     """
     failures = 0
-    with _Progress(walk) as progress:
+    with closing(Progress(walk)) as progress:
         jobs = _jobs(walk, outputs, progress)
         for writes in map_in_order(partial(_do, detector, echo), jobs, detector.workers):
             try:
@@ -45,7 +41,7 @@ def detect_files(
 
 
 def _jobs(
-    walk: Walk, outputs: Sequence[Output], progress: "_Progress"
+    walk: Walk, outputs: Sequence[Output], progress: Progress
 ) -> Iterator[tuple[Page, list[Output]] | InputError]:
     for file in walk:
         try:
@@ -54,8 +50,8 @@ def _jobs(
             for page in _pages(file, walk, progress):
                 try:
                     wanting = [output for output in outputs if output.lacks(page)]
-                except InputError as error:
-                    yield error
+                except (InputError, OSError) as error:  # The file may have gone meanwhile.
+                    yield InputError(str(error))
                     continue
                 if wanting:
                     yield page, wanting
@@ -66,7 +62,7 @@ def _jobs(
             yield error
 
 
-def _pages(file: InputFile, walk: Walk, progress: "_Progress") -> Iterator[Page]:
+def _pages(file: InputFile, walk: Walk, progress: Progress) -> Iterator[Page]:
     for picture in pages_of(file.path):
         assert picture.document is not None
         if picture.document.animated:
@@ -84,20 +80,3 @@ def _do(
     writes = [output.prepare(page, found) for output in (*wanting, *echo)]
     page.picture.release()  # The writes may wait behind a slower page.
     return writes
-
-
-class _Progress(tqdm):
-    """A bar whose total is counted beside the work, so that the first result need not wait."""
-
-    def __init__(self, walk: Walk) -> None:
-        pause = 0.2 if sys.stderr.isatty() else _SECONDS_BETWEEN_LOGGED_BARS
-        super().__init__(unit="page", leave=False, delay=pause, mininterval=pause, miniters=1)
-        self.later_pages = self._files = 0
-        threading.Thread(target=self._count, args=[walk.again()], daemon=True).start()
-
-    def advance(self) -> None:
-        self.total = self._files and self._files + self.later_pages
-        self.update()
-
-    def _count(self, walk: Walk) -> None:
-        self._files = sum(1 for _ in walk)
