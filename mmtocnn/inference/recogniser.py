@@ -12,7 +12,7 @@ from mmtocnn.errors import InputError
 from mmtocnn.inference.session import Session
 
 _FILE = Path("models", "PP-OCRv6_rec_small.onnx")
-_HEIGHT, _LEAST_WIDTH = 48, 320
+_HEIGHT, _LEAST_WIDTH = 48, 96
 _MOST_WIDTH = 6400  # About 300 letters. Time and memory grow with its square.
 
 
