@@ -1,4 +1,4 @@
-"""Another round for the shipped weights, on every training set. It takes about two core hours."""
+"""Another round for the shipped weights, on every training set. It is made for two processes."""
 
 _base_ = "tocnn_compact_stage2_mixed.py"
 
@@ -24,34 +24,41 @@ _total_text = dict(
 _au_mstr = dict(labels="data/AU-MSTR/Trainset", **_words)
 _sroie = dict(labels="data/SROIE/box", include="[0-4]??", level="line")
 _displays = dict(labels="data/displays/train_icdar2015_label.txt", level="line", skip_missing=True)
+_rendered = [f"data/rendered{n}/labels.json" for n in (1, 2, 3)]
 
 train_dataloader = dict(
-    batch_size=28,
+    batch_size=20,
     dataset=dict(
         labels=[
-            dict(**_td500, repeat=5, long_side=(340, 1000), background=0.3),
-            dict(**_icdar2015, repeat=3, long_side=(640, 1800)),
-            dict(**_total_text, repeat=2, long_side=(280, 1000), background=0.6),
+            dict(**_td500, repeat=5, long_side=(340, 1000), background=0.5),
+            dict(**_icdar2015, repeat=7, long_side=(560, 1900)),
+            dict(**_total_text, repeat=3, long_side=(280, 1000), background=0.8),
             dict(**_au_mstr, repeat=3, long_side=(300, 1100)),
-            dict(**_sroie, repeat=3, long_side=(450, 1700)),
-            dict(**_displays, long_side=(200, 700), background=0.05),
+            dict(**_sroie, repeat=4, long_side=(450, 1700)),
+            dict(**_displays, repeat=2, long_side=(200, 700), background=0.05),
             dict(labels="data/varied1/labels.json", long_side=(300, 900)),
+            *(dict(labels=labels, repeat=4) for labels in _rendered),
+            # Small print must be noticed where it cannot be read, or it gets no larger scale.
+            dict(labels=_rendered[0], long_side=(200, 450)),
+            dict(labels=_rendered[1], long_side=(200, 450)),
         ],
         pipeline=[
             dict(
                 type="LoadRandomView",
                 size=(256, 256),
-                long_side=(380, 1250),
+                long_side=(450, 1300),
                 max_tilt=7.0,
                 max_stretch=1.3,
+                no_tilt=0.45,
                 any_tilt=0.1,
                 quarter_turns=0.12,
-                on_text=0.8,
+                on_text=0.75,
                 min_visible=0.0,
                 with_polygons=True,
-                cache_mb=8000,
+                cache_mb=6000,
                 askew=0.15,
             ),
+            dict(type="RandomUnderlines"),
             dict(type="RandomLighting", blur=0.1),
             dict(type="PackKernelTargets"),
         ],
@@ -61,10 +68,10 @@ val_dataloader = dict(dataset=dict(labels=[_td500, _icdar2015, _total_text, _au_
 
 optim_wrapper = dict(
     optimizer=dict(
-        _delete_=True, type="timm.optim.Muon", lr=3e-3, weight_decay=0.03, nesterov=True
+        _delete_=True, type="timm.optim.Muon", lr=2e-3, weight_decay=0.03, nesterov=True
     ),
 )
-auto_scale_lr = dict(base_batch_size=28)
+auto_scale_lr = dict(base_batch_size=40)
 param_scheduler = [
     dict(type="LinearLR", by_epoch=False, start_factor=0.02, end=50),
     dict(type="LinearLR", by_epoch=False, start_factor=1.0, end_factor=0.0),

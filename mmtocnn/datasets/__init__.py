@@ -6,6 +6,7 @@ from mmtocnn.datasets.lighting import RandomLighting
 from mmtocnn.datasets.sampler import ResumableSampler
 from mmtocnn.datasets.text_dataset import TextDataset
 from mmtocnn.datasets.transforms import LoadRandomView, LoadScaled, PackWithRecord
+from mmtocnn.datasets.underlines import RandomUnderlines
 
 __all__ = [
     "LoadRandomView",
@@ -13,6 +14,7 @@ __all__ = [
     "PackKernelTargets",
     "PackWithRecord",
     "RandomLighting",
+    "RandomUnderlines",
     "ResumableSampler",
     "TextDataset",
 ]

@@ -18,6 +18,7 @@ from mmtocnn.geometry.outlines import outline_of_polygon
 from mmtocnn.geometry.rectangles import BOX_CORNERS
 
 _STRAIGHT = 0.85  # A shape that fills this much of its convex hull is taken as that hull.
+_NARROWEST = 0.7  # Of a character's box, beside its height.
 _BENT = np.radians(12)  # Between the words of a line.
 
 
@@ -42,7 +43,7 @@ def place(
     height, width = image.shape[:2]
     linear, shift = affine[:, :2].T, affine[:, 2]
 
-    polygons = record.polygons @ linear + shift
+    polygons = (_widened(record) if level else record.polygons) @ linear + shift
     lines = _line_indices(record, bool(results.get("link_words"))) if level == "word" else None
     near = ((polygons.max(axis=1) > 0) & (polygons.min(axis=1) < (width, height))).all(axis=1)
     if lines is not None:
@@ -80,6 +81,18 @@ def place(
     if with_polygons:
         outlines = _outlines(shapes[kept], directions[kept])
         results["gt_masks"] = PolygonMasks([[o.ravel()] for o in outlines], height, width)
+
+
+def _widened(record: Record) -> NDArray[np.float64]:
+    """The polygons, with lone narrow characters widened. The kernel of a 1 would be a hairline."""
+    polygons = record.polygons
+    tops, downs = polygons[:, 1] - polygons[:, 0], polygons[:, 3] - polygons[:, 0]
+    widths, heights = np.linalg.norm([tops, downs], axis=2).clip(1e-9)
+    lone = np.array([len(text) == 1 for text in record.texts], dtype=bool)
+    is_quad = (polygons[:, 3] == polygons[:, -1]).all(axis=1)
+    growth = (_NARROWEST * heights / widths - 1).clip(min=0) / 2 * (lone & is_quad)
+    signs = np.where(np.isin(np.arange(polygons.shape[1]), (1, 2)), 1, -1)
+    return polygons + signs[:, None] * (tops * growth[:, None])[:, None]
 
 
 def _shapes(polygons: NDArray) -> NDArray:

@@ -61,6 +61,7 @@ class LoadRandomView(BaseTransform):
         any_tilt: how often the tilt is up to a quarter turn either way instead.
         with_polygons: also give each label's outline, as ``gt_masks``. They are not cropped.
         askew: how often the view is also narrowed and sheared, as a sign is when seen from aside.
+        no_tilt: how often there is no tilt, as in a screenshot or a scan.
         quarter_turns: how often the view is also turned on its side or upside down.
         cache_mb: memory for decoded images.
     """
@@ -76,10 +77,11 @@ class LoadRandomView(BaseTransform):
         any_tilt: float = 0.0,
         with_polygons: bool = False,
         askew: float = 0.0,
+        no_tilt: float = 0.0,
         quarter_turns: float = 0.0,
         cache_mb: int = 0,
     ) -> None:
-        self.quarter_turns, self._cache = quarter_turns, ImageCache(cache_mb)
+        self.no_tilt, self.quarter_turns, self._cache = no_tilt, quarter_turns, ImageCache(cache_mb)
         self.any_tilt, self.with_polygons, self.askew = any_tilt, with_polygons, askew
         self.size, self.long_side = tuple(size), long_side
         self.max_tilt, self.max_stretch = max_tilt, max_stretch
@@ -96,6 +98,8 @@ class LoadRandomView(BaseTransform):
         image, factors = _load_within(record, (loaded, loaded), self._cache)
         stretch = self.max_stretch ** np.random.uniform(-0.5, 0.5)
         tilt = np.random.uniform(-self.max_tilt, self.max_tilt)
+        if self.no_tilt and np.random.rand() < self.no_tilt:
+            tilt = 0
         if self.any_tilt and np.random.rand() < self.any_tilt:
             tilt = np.random.uniform(-90, 90)
         if self.quarter_turns and np.random.rand() < self.quarter_turns:

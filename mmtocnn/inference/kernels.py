@@ -24,7 +24,9 @@ UNIT = 16.0
 """A map of heights holds the logarithm of the height over this many pixels."""
 
 _MIN_CELLS = 2
-_MIN_ELONGATION = 1.6  # A rounder kernel has no axis to speak of, and takes the page's.
+_DOUBTFUL_CELLS = 3  # Added to each kernel at a score of 0.5, since specks are seldom text.
+# A kernel that is rounder, or shorter in text heights, has no clear axis and takes the page's.
+_MIN_ELONGATION, _MIN_LENGTH = 1.6, 0.9
 # So does one within these radians of it that rises by less than this much of its height: a word's
 # ascenders and descenders tip its kernel that far.
 _LEVEL_ANGLE, _LEVEL_RISE = 0.12, 0.2
@@ -85,13 +87,15 @@ def decode(logits: NDArray, heights: NDArray, directions: NDArray | None, cell: 
             path = centres[n] + (path[::-1] if backwards else path)
             outlines[n] = as_points(outline_around(path, height_from(variance, stated[n])))
             polygons[n] = quads_around(outlines[n, None])[0]
-    return FoundText(polygons, mean(1 / (1 + np.exp(-logits[rows, columns]))), outlines)
+    margins = mean(1 / (1 + np.exp(-logits[rows, columns]))) - 0.5
+    return FoundText(polygons, 0.5 + margins * counts / (counts + _DOUBTFUL_CELLS), outlines)
 
 
 def _axes(moments: NDArray, spreads: NDArray, heights: NDArray) -> NDArray[np.complex128]:
     """(N,) unit vectors along kernels with these second moments, as x + iy."""
     elongated = spreads + abs(moments) > _MIN_ELONGATION**2 * (spreads - abs(moments))
     lengths, angles = np.sqrt(6 * (spreads + abs(moments))), np.angle(moments) / 2
+    elongated &= lengths > _MIN_LENGTH * heights
     # Four times the angle is the same for rows and for columns. One short word is no page.
     votes = (lengths / heights) ** 2 * elongated
     consensus = (votes * np.exp(4j * angles)).sum() / (votes.sum() + 10)

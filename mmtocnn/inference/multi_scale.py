@@ -26,13 +26,13 @@ _FIRST_ENLARGED, _MOST_ENLARGED = 1.5, 3.0
 _LEAST_SHORT_SIDE = 320  # Or a very long screenshot would be too narrow to show any print.
 
 # Text heights, in a pass's pixels. The gaps between words need more pixels than lines do.
-_LOWEST = {"word": 12.0, "line": 9.0}
-_WANTED = {"word": 17.0, "line": 14.0}
+_LOWEST = {"word": 13.0, "line": 12.0}
+_WANTED = {"word": 18.0, "line": 16.0}
 _HIGHEST = 72.0
 _SMALL_TEXT = 5.5  # What the map of small text stands for.
 _SMALL_TEXT_LOGIT, _SMALL_TEXT_CELLS = -1.0, 12
 _LEAST_ZOOM, _REDUCTION, _LEAST_SIDE = 1.25, 3.0, 160
-_LIKELY_SCORE, _SURE_SCORE = 0.55, 0.78
+_LIKELY_SCORE, _SURE_SCORE = 0.55, 0.75
 
 
 def find_text(network: Network, picture: Picture, level: str, side: int | None = None) -> FoundText:

@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from mmtocnn.datasets.kernel_targets import PackKernelTargets
+from mmtocnn.datasets import PackKernelTargets, RandomUnderlines
 from mmtocnn.datasets.placing import place
 from mmtocnn.formats.record import Record
 from mmtocnn.geometry.rectangles import corners_of
@@ -101,3 +101,29 @@ def test_unlabelled_text_can_be_other_than_background():
 def test_linked_words_teach_their_lines():
     words = [[40, 50, 60, 20, 0], [110, 51, 60, 20, 0], [220, 50, 50, 20, 0], [40, 75, 60, 20, 0]]
     assert len(decoded(targets_of(words, settings=dict(link_words=True)), LINE)) == 3
+
+
+def test_a_lone_narrow_digit_gets_a_kernel():
+    def kernel_area(text):
+        polygons = corners_of(np.array([[100, 100, 4, 20, 0.0]]))
+        record = Record("a", polygons, np.zeros(1, bool), [text])
+        results = dict(record=record, classes=dict(word=WORD, line=LINE), level="word")
+        place(results, np.zeros((256, 256, 3), np.uint8), np.eye(3)[:2], 0.0, with_polygons=True)
+        return PackKernelTargets()(results)["data_samples"].kernel_targets[0, WORD].sum() * 4
+
+    assert kernel_area("1") == pytest.approx((14 - 8.4) * (20 - 8.4), rel=0.2)
+    assert kernel_area("column") == 0
+
+
+def test_an_underline_runs_along_the_foot_of_its_text_in_its_ink():
+    image = np.full((256, 256, 3), 255, np.uint8)
+    image[95:105, 100:110] = 40
+    record = Record("a", corners_of(np.array([[100, 100, 80, 20, 0.0]])), np.zeros(1, bool), [""])
+    np.random.seed(0)
+    rows = set()
+    for _ in range(20):
+        results = dict(record=record, classes={})
+        place(results, image, np.eye(3)[:2], 0.0, with_polygons=True)
+        rows |= set(np.flatnonzero(RandomUnderlines(prob=1)(results)["img"][:, 70, 0] < 150))
+    assert rows
+    assert rows <= set(range(104, 114))
