@@ -31,10 +31,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from mmtocnn.pseudo_labels.labelling import label_objects, load_detector
 
-    records = read_set(args)
+    labels = read_set(args)
     detector = partial(load_detector, args.model, args.threshold)
-    inputs = args.labels, args.objects
-    records = label_objects(records, args.out, detector, args.draw, args.overwrite, inputs)
+    records = label_objects(labels, args.out, detector, args.draw, args.overwrite, labels.files)
     count = sum(len(record.objects.classes) for record in records if record.objects)
     say(f"{args.out}: {len(records):,} images, with their text and {count:,} objects")
 

@@ -55,7 +55,8 @@ def run_detecting(kind: "type[TextDetector]", args: argparse.Namespace, reads: b
     detector = kind(model=_model(args), device=args.device, **settings)
     walk = Walk(args.paths, skip=args.labels[1:] if args.labels else ())
     with ExitStack() as stack:
-        outputs, echo = _stored_outputs(detector, walk, args, stack), []
+        outputs = _stored_outputs(detector, walk, args, stack)
+        echo: list[Output] = []
         if args.labels:
             from mmtocnn.workflows.detect.labels import open_labels
 

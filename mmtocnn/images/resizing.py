@@ -7,7 +7,7 @@ from PIL import Image
 try:
     import cykooz_resizer as simd
 except ImportError:  # It has no build for Linux on ARM.
-    simd = None  # type: ignore[assignment]
+    simd = None
 
 
 def resize(image: Image.Image, size: tuple[int, int], corners: NDArray) -> NDArray[np.uint8]:
@@ -21,7 +21,7 @@ def resize(image: Image.Image, size: tuple[int, int], corners: NDArray) -> NDArr
     (left, top), (right, bottom) = (corners - outer[0]).tolist()
     if simd is None:
         return np.atleast_3d(
-            image.resize(size, Image.Resampling.BILINEAR, (left, top, right, bottom))
+            np.asarray(image.resize(size, Image.Resampling.BILINEAR, (left, top, right, bottom)))
         )
     kind = simd.PixelType.U8 if image.mode == "L" else simd.PixelType.U8x3
     bilinear = simd.ResizeAlg.convolution(simd.FilterType.bilinear)
