@@ -35,7 +35,7 @@ class TextMetric(BaseMetric):
     Args:
         protocols: their names. A threshold is chosen under the first.
         choose_threshold: true for validation data only, never for a test set.
-        threshold: otherwise the lowest score that counts. ``StageRunner`` fills it in.
+        threshold: otherwise the lowest score that counts. ``ThresholdHook`` fills it in.
 
     Attributes:
         labels: each image's labels, after an evaluation, in the first process.
@@ -64,11 +64,9 @@ class TextMetric(BaseMetric):
     def process(self, data_batch: Any, data_samples: Sequence[dict]) -> None:
         """Keep each image's labels and its detections of text."""
         for sample in data_samples:
-            label = sample["record"]
-            found = (
-                sample["pred_text"] if "pred_text" in sample else text_of(sample["pred_instances"])
-            )
-            self.results.append((label, found))
+            if "pred_text" not in sample:
+                sample["pred_text"] = text_of(sample["pred_instances"])
+            self.results.append((sample["record"], sample["pred_text"]))
 
     def compute_metrics(self, results: list[tuple[Record, FoundText]]) -> dict[str, float]:
         """The threshold, and ``PROTOCOL/precision``, ``/recall`` and ``/hmean``."""

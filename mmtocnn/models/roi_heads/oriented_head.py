@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import shapely
 import torch
 from mmdet.models.task_modules import SamplingResult
 from mmdet.registry import MODELS
@@ -18,7 +17,9 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from mmtocnn.datasets.kernel_targets import rectangles_of
+from mmtocnn.geometry.intersection import shared_areas
 from mmtocnn.geometry.rectangles import corners_of
+from mmtocnn.geometry.shapes import gather_shapes
 from mmtocnn.models.ops.precision import Float32Linear
 
 _STDS = (0.1, 0.1, 0.2, 0.2, 0.2)
@@ -128,13 +129,11 @@ def _array(values: Tensor) -> np.ndarray:
 def _polygon_nms(polygons: np.ndarray, scores: np.ndarray, iou_threshold: float) -> np.ndarray:
     """The indices of the polygons that are kept, best first."""
     order = np.argsort(-scores, kind="stable")
-    shapes = shapely.polygons(polygons[order])
-    pairs = shapely.STRtree(shapes).query(shapes)
-    better, worse = pairs[:, pairs[0] < pairs[1]]
-    shared = shapely.area(shapely.intersection(shapes[better], shapes[worse]))
-    areas = shapely.area(shapes)
-    close = shared > iou_threshold * (areas[better] + areas[worse] - shared)
+    shapes = gather_shapes([polygons[order]])
+    better, worse, shared = shared_areas(shapes, shapes)
+    unions = shapes.areas[better] + shapes.areas[worse] - shared
+    close = (better < worse) & (shared > iou_threshold * unions)
     kept = np.ones(len(shapes), dtype=bool)
-    for first, second in sorted(zip(better[close], worse[close], strict=True)):
+    for first, second in zip(better[close], worse[close], strict=True):
         kept[second] &= not kept[first]
     return order[kept]
