@@ -18,6 +18,7 @@ from mmtocnn.experiments.stages import Stage
 WORK_DIRS = Path("work_dirs")
 _TUNING_GAINED = (
     "default_hooks.distill",
+    "model.bbox_head.direction_weight",
     "model.norm_eval",
     "model.type",
     "param_scheduler.0.",

@@ -7,6 +7,7 @@ from mmtocnn.models.data_preprocessor import CropPreprocessor
 from mmtocnn.models.dense_heads.kernel_head import KernelHead
 from mmtocnn.models.dense_heads.rpn_head import SparseRPNHead
 from mmtocnn.models.detectors.compact import CompactTOCNN
+from mmtocnn.models.detectors.tuned import TunedTOCNN
 from mmtocnn.models.detectors.two_stage import TOCNN
 from mmtocnn.models.necks.hourglass import HourglassNeck
 from mmtocnn.models.ops.precision import Float32Linear
@@ -29,4 +30,5 @@ __all__ = [
     "SparseRPNHead",
     "TextAssigner",
     "TextRoIHead",
+    "TunedTOCNN",
 ]

@@ -76,10 +76,10 @@ class KernelHead(BaseModule):
     def loss(self, x: Sequence[Tensor], batch_data_samples: list[DetDataSample]) -> dict:
         """The losses against the samples' targets."""
         size = x[0].shape[2] * self.upscale, x[0].shape[3] * self.upscale
-        targets = [self._targets_of(sample, size).to(x[0].device) for sample in batch_data_samples]
+        targets = [self.targets_of(sample, size).to(x[0].device) for sample in batch_data_samples]
         return self.loss_by_targets(x, torch.stack(targets))
 
-    def _targets_of(self, sample: DetDataSample, size: tuple[int, int]) -> Tensor:
+    def targets_of(self, sample: DetDataSample, size: tuple[int, int]) -> Tensor:
         """What ``PackKernelTargets`` drew, unless the pipeline drew none that fit this head."""
         drawn, maps = sample.get("kernel_targets"), self.num_classes + self.fine_print
         if drawn is not None and drawn.shape[1:] == (maps, *size):
