@@ -1,6 +1,7 @@
 """Settings of the process as a whole, which a command may make and a library may not."""
 
 import ctypes
+import multiprocessing
 import os
 import platform
 import warnings
@@ -23,6 +24,8 @@ def prepare_process() -> None:
     # For downloads. PyTorch obeys this even where a caller asks for weights_only=False.
     os.environ.pop("TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD", None)
     os.environ["TORCH_FORCE_WEIGHTS_ONLY_LOAD"] = "1"
+    # A worker that is not forked could otherwise import MMDetection before the bridges.
+    multiprocessing.set_forkserver_preload(["mmtocnn.plugin"])
     ignore_stack_warnings()
     reuse_freed_memory()
 

@@ -30,9 +30,10 @@ class StageLoop(IterBasedTrainLoop):
         self.last_images: list[str] = []
         self._batch_size = dataloader["batch_size"] * runner.world_size
         scaling = runner.auto_scale_lr or {}
-        if scaling.get("enable"):  # The runner builds its optimiser after its loop.
+        optimizer = runner.optim_wrapper.get("optimizer", {})  # It is built after the loop.
+        if scaling.get("enable") and "lr" in optimizer:
             ratio = self._batch_size / scaling["base_batch_size"]
-            runner.optim_wrapper["optimizer"]["lr"] *= ratio ** scaling.get("power", 1)
+            optimizer["lr"] *= ratio ** scaling.get("power", 1)
             runner.auto_scale_lr = None
         steps = getattr(getattr(self.dataloader.dataset, "pipeline", None), "transforms", ())
         self._autotune = not runner.deterministic and LoadRandomView in map(type, steps)

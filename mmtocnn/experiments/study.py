@@ -111,11 +111,11 @@ def _check(stage: Stage, root: Path, uses: Sequence[str]) -> None:
 
 
 def _runs(name: str, scores: Sequence[dict]) -> Runs:
-    return Runs(name, scores[0]["basis"], np.array([score["tallies"] for score in scores]))
+    return Runs(name, scores[0]["basis"], np.array([score["counts"] for score in scores]))
 
 
 def _scored(stage: Stage, final: Path, use: str) -> dict:
-    """A run's tallies, which are kept beside its weights under all that they depend on."""
+    """A run's counts for each image, which are kept beside its weights under all that they depend on."""
     cfg, dataset = stage.cfg.to_dict(), stage.build_dataset(use)
     labels = dataset.digest
     facts = [labels, cfg[f"{use}_dataloader"], cfg[f"{use}_evaluator"], final.stat().st_mtime_ns]
@@ -131,7 +131,7 @@ def _scored(stage: Stage, final: Path, use: str) -> dict:
         metric, threshold = scored[0]
         protocol = metric.protocols[0]
         counts = counts_by_image(Comparison(metric.labels, metric.detections, protocol), threshold)
-        content = dict(basis=f"{protocol} {labels}", tallies=counts.tolist())
+        content = dict(basis=f"{protocol} {labels}", counts=counts.tolist())
         with replacing(kept) as stream:
             stream.write(json.dumps(content).encode())
         gc.collect()

@@ -150,6 +150,12 @@ def test_loader_workers_change_no_weight(project, command, weights):
     assert_identical(weights("run"), weights("work_dirs/shop"))
 
 
+def test_workers_may_start_as_python_starts_them_by_default(fitted_project, command, weights):
+    options = "train_dataloader.num_workers=1 env_cfg.mp_cfg.mp_start_method=forkserver"
+    command(f"train shop.py --work-dir run --cfg-options {options}")
+    assert_identical(weights("run"), weights("work_dirs/shop"))
+
+
 def test_batches_change_no_detection(project, command):
     uncut = "model.precision=fp32"
     if "roi_head" in Config.fromfile("shop.py").model:
