@@ -29,6 +29,8 @@ class StageLoop(IterBasedTrainLoop):
         super().__init__(runner, dataloader, **kwargs)
         self.last_images: list[str] = []
         self._batch_size = dataloader["batch_size"] * runner.world_size
+        # A config that replaces optim_wrapper whole must not lose loss scaling with it.
+        runner.optim_wrapper.setdefault("constructor", "AutoAmpConstructor")
         scaling = runner.auto_scale_lr or {}
         optimizer = runner.optim_wrapper.get("optimizer", {})  # It is built after the loop.
         if scaling.get("enable") and "lr" in optimizer:

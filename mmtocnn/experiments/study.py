@@ -115,7 +115,7 @@ def _runs(name: str, scores: Sequence[dict]) -> Runs:
 
 
 def _scored(stage: Stage, final: Path, use: str) -> dict:
-    """A run's counts for each image, which are kept beside its weights under all that they depend on."""
+    """A run's counts by image, kept beside its weights under all that they depend on."""
     cfg, dataset = stage.cfg.to_dict(), stage.build_dataset(use)
     labels = dataset.digest
     facts = [labels, cfg[f"{use}_dataloader"], cfg[f"{use}_evaluator"], final.stat().st_mtime_ns]

@@ -78,6 +78,12 @@ def test_weights_store_the_config_that_made_them(fitted_project):
     assert read_stage("stored.py").settings == read_stage("shop.py").previous.settings
 
 
+def test_fp16_never_trains_without_loss_scaling(fitted_project, command):
+    own = 'optim_wrapper = dict(_delete_=True, optimizer=dict(type="SGD", lr=0.01))'
+    Path("own.py").write_text(f'_base_ = "shop.py"\n{own}\nload_from = "work_dirs/shop/final.pth"')
+    assert "only on a GPU" in command("train own.py --cfg-options model.precision=fp16", status=1)
+
+
 @pytest.mark.parametrize(
     ("gpu", "cores", "processes", "workers"), [(False, 16, 1, 0), (True, 16, 4, 3), (True, 1, 1, 1)]
 )
