@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from hashlib import sha256
-from numbers import Integral, Real
 from pathlib import Path
 
 from mmtocnn import __version__
@@ -43,13 +42,13 @@ class Redactor:
     ) -> None:
         threshold = THRESHOLD if threshold is None else threshold
         margin = MARGIN if margin is None else margin
-        if not (isinstance(threshold, Real) and 0 < threshold < 1):
+        if not (isinstance(threshold, int | float) and 0 < threshold < 1):
             raise InputError(f"threshold is {threshold!r}. Give a number between 0 and 1.")
-        if not (isinstance(margin, Real) and 0 <= margin <= _MOST_MARGIN):
+        if not (isinstance(margin, int | float) and 0 <= margin <= _MOST_MARGIN):
             raise InputError(
                 f"margin is {margin!r}. Give a share of the text's height from 0 to {_MOST_MARGIN}."
             )
-        if threads is not None and not (isinstance(threads, Integral) and threads >= 1):
+        if threads is not None and not (isinstance(threads, int) and threads >= 1):
             raise InputError(f"threads is {threads!r}. Give a whole number of at least 1.")
         model = Path(model or SHIPPED_MODEL)
         network = ExportedModel(model, threads).network
