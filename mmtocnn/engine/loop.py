@@ -25,6 +25,8 @@ class StageLoop(IterBasedTrainLoop):
     ``LoadRandomView``, whose crops have one size, cuDNN autotunes the training steps.
     """
 
+    dataloader_iterator: Iterator
+
     def __init__(self, runner: Any, dataloader: Any, **kwargs: Any) -> None:
         super().__init__(runner, dataloader, **kwargs)
         self.last_images: list[str] = []
