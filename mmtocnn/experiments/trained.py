@@ -40,6 +40,7 @@ class TrainedModel:
 
     Attributes:
         threshold: the checkpoint's, or 0.5 if its run chose none.
+        level: the one that all its training sets label, or None.
     """
 
     def __init__(self, stage: Stage, checkpoint: Checkpoint) -> None:
@@ -49,6 +50,7 @@ class TrainedModel:
         self.detector.to(get_device()).eval()
         self.stage, self._lock = stage, Lock()
         self.threshold: float = checkpoint.meta.get("threshold") or UNCHOSEN
+        self.level: str | None = checkpoint.meta.get("dataset_meta", {}).get("level")
 
     @property
     def is_compact(self) -> bool:
