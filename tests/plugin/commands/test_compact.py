@@ -95,7 +95,7 @@ def test_a_short_trial_does_not_bar_the_export_of_a_longer_run(new_project, comm
 
 def test_harmful_tuning_is_reported_and_keeps_the_models_threshold(new_project, command):
     Path("mine.py").write_text(f'_base_ = "mmtocnn::compact/tocnn_compact_finetune.py"\n{DATA}')
-    printed = command("fit mine.py --cfg-options optim_wrapper.optimizer.lr=0.2")
+    printed = command("fit mine.py --cfg-options optim_wrapper.optimizer.lr=0.01")
     before, after = re.search(r"F was (\S+) before tuning, and is (\S+) after", printed).groups()
     assert float(before) > float(after)
     assert "Tuning did not help" in printed
