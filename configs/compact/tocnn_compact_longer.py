@@ -1,4 +1,4 @@
-"""Another round for the shipped weights, on every training set. It is made for two processes."""
+"""Another round for the shipped weights, on every training set. It takes under one core hour."""
 
 _base_ = "tocnn_compact_stage2_mixed.py"
 
@@ -27,7 +27,7 @@ _displays = dict(labels="data/displays/train_icdar2015_label.txt", level="line",
 _rendered = [f"data/rendered{n}/labels.json" for n in (1, 2, 3)]
 
 train_dataloader = dict(
-    batch_size=20,
+    batch_size=28,
     dataset=dict(
         labels=[
             dict(**_td500, repeat=5, long_side=(340, 1000), background=0.5),
@@ -55,7 +55,7 @@ train_dataloader = dict(
                 on_text=0.75,
                 min_visible=0.0,
                 with_polygons=True,
-                cache_mb=6000,
+                cache_mb=8000,
                 askew=0.15,
             ),
             dict(type="RandomUnderlines"),
@@ -71,9 +71,9 @@ optim_wrapper = dict(
         _delete_=True, type="timm.optim.Muon", lr=2e-3, weight_decay=0.03, nesterov=True
     ),
 )
-auto_scale_lr = dict(base_batch_size=40)
+auto_scale_lr = dict(base_batch_size=28)
 param_scheduler = [
-    dict(type="LinearLR", by_epoch=False, start_factor=0.02, end=50),
+    dict(type="LinearLR", by_epoch=False, start_factor=0.1, end=20),
     dict(type="LinearLR", by_epoch=False, start_factor=1.0, end_factor=0.0),
 ]
-train_cfg = dict(max_iters=14000, val_interval=14000)
+train_cfg = dict(max_iters=2600, val_interval=2600)

@@ -28,6 +28,8 @@ def prepare_process() -> None:
     multiprocessing.set_forkserver_preload(["mmtocnn.plugin"])
     ignore_stack_warnings()
     reuse_freed_memory()
+    # The gradients of sure background underflow, and a CPU is many times slower at such numbers.
+    import_module("torch").set_flush_denormal(True)
 
 
 def use_cpu() -> None:

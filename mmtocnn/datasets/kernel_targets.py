@@ -13,11 +13,12 @@ from mmengine.structures import InstanceData
 from numpy.typing import NDArray
 
 from mmtocnn.errors import InputError
-from mmtocnn.geometry.rectangles import corners_of
+from mmtocnn.geometry.outlines import as_points
 from mmtocnn.inference.kernels import LEVELS, SHRINK, UNIT
 
 _OVERSAMPLING = 2  # Shapes are drawn this much finer than the map, whose cells then hold shares.
 _BITS = 4
+_CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
 # Text heights in cells: too low to have a kernel, surely small text, and surely not.
 _TOO_LOW, _SMALL_TEXT, _PLAIN_TEXT = 2.5, 3.5, 5.0
 _WEIGHS_ONE = 12.0
@@ -71,6 +72,7 @@ class _Shapes:
     curved: dict[int, shapely.Polygon]
     heights: NDArray[np.float64]
     directions: NDArray[np.complex128]
+    turns: NDArray[np.float64]
 
     @classmethod
     def of(cls, instances: InstanceData, cell: int) -> "_Shapes":
@@ -84,7 +86,8 @@ class _Shapes:
                 quarter = shape.length / 4
                 heights[index] = quarter - np.sqrt(max(0, quarter**2 - shape.area))
         tops = np.array([outline[1] - outline[0] for outline in outlines]).reshape(-1, 2) @ [1, 1j]
-        return cls(rectangles, curved, heights.clip(min=0.1), np.exp(1j * np.angle(tops)))
+        turns = as_points(np.exp(1j * rectangles[:, 4:]) * [1, 1j])
+        return cls(rectangles, curved, heights.clip(min=0.1), np.exp(1j * np.angle(tops)), turns)
 
     def draw(
         self, size: tuple[int, int], chosen: NDArray, grow: float = 0.0, order: int = 1
@@ -94,10 +97,11 @@ class _Shapes:
         The lowest lies on top, or with an ``order`` of -1 the highest.
         """
         canvas = np.zeros((size[0] * _OVERSAMPLING, size[1] * _OVERSAMPLING), dtype=np.int32)
-        rows, margins = self.rectangles * [*[_OVERSAMPLING] * 4, 1], grow * self.heights
+        rows, margins = self.rectangles * _OVERSAMPLING, grow * self.heights
         # OpenCV fills each pixel that an edge touches, which adds half a pixel on every side.
-        rows[:, 2:4] = (rows[:, 2:4] + 2 * _OVERSAMPLING * margins[:, None] - 1).clip(min=0)
-        corners, indices = _fixed_point(corners_of(rows)), np.flatnonzero(chosen)
+        sides = np.maximum(rows[:, None, 2:4] + (2 * _OVERSAMPLING * margins - 1)[:, None, None], 0)
+        corners = _fixed_point(rows[:, None, :2] + (_CORNERS * sides) @ self.turns)
+        indices = np.flatnonzero(chosen)
         for index in indices[np.argsort(-self.heights[indices])][::order].tolist():
             if index not in self.curved:
                 cv2.fillConvexPoly(canvas, corners[index], (index + 1,), shift=_BITS)
@@ -159,13 +163,15 @@ def draw_targets(
             weights[label] *= 1 - cover((labels == label) & too_low)
             kernels[label] = cover(chosen, -SHRINK)
             owners = shapes.draw(size, chosen)[::_OVERSAMPLING, ::_OVERSAMPLING].astype(np.intp)
-            values[label] = np.log(np.r_[1, heights * cell / UNIT]).astype("f")[owners]
+            np.log(np.append(1, heights * cell / UNIT), dtype="f").take(owners, out=values[label])
             # Or one headline would outweigh a dozen small words.
             weights[label] *= np.r_[1, (_WEIGHS_ONE / heights).clip(0.4, 1.5)].astype("f")[owners]
             if fine_print:
                 directions = np.r_[0, shapes.directions].astype("F").view("f")
-                parity = np.add.outer(*map(np.arange, size)) & 1
-                values[-1] = np.where(values[-1], values[-1], directions[2 * owners + parity])
+                owners *= 2
+                owners[::2, 1::2] += 1
+                owners[1::2, ::2] += 1
+                np.copyto(values[-1], directions.take(owners), where=values[-1] == 0)
     if fine_print:
         kernels[-1] = cover(is_label & (heights < _SMALL_TEXT), 0.25)
         unsure = is_label & (heights >= _SMALL_TEXT) & (heights < _PLAIN_TEXT)
