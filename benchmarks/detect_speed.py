@@ -1,7 +1,7 @@
 """The time to find words and lines, for us and for PP-OCRv6 small, on each public set's tests.
 
 Each picture goes through every detector in turn, already decoded.
-It needs: pip install ".[read]" openvino
+It needs: pip install ".[read]", and then: pip install openvino
 """
 
 import argparse
