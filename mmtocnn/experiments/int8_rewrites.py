@@ -64,7 +64,7 @@ class _Graph:
         constants = [part for part in self._graph.initializer if part.name in needs]
         kept = onnx.GraphProto(node=nodes, initializer=constants)
         for part in "node", "initializer", "value_info":
-            self._graph.ClearField(part)  # type: ignore[arg-type]
+            self._graph.ClearField(part)
         self._graph.MergeFrom(kept)
 
 

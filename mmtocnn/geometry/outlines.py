@@ -55,13 +55,15 @@ def quads_around(outlines: NDArray) -> NDArray[np.float64]:
     axes = np.exp(1j * np.angle((tops + bottoms)[:, -1] - (tops + bottoms)[:, 0]))
     level = as_points(as_complex(outlines) / axes[:, None])
     low, high = level.min(axis=1), level.max(axis=1)
-    return quads_of(as_complex(low + high) / 2 * axes, axes, *(high - low).T, axes)
+    lengths, widths = (high - low).T
+    return quads_of(as_complex(low + high) / 2 * axes, axes, lengths, widths, axes)
 
 
-def extents_of(outlines: NDArray) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def extents_of(outlines: NDArray) -> tuple[NDArray, NDArray]:
     """(N,) the outlines' lengths from left to right, and their mean heights."""
     tops, bottoms = map(as_complex, sides_of(outlines))
-    return abs(np.diff(tops + bottoms)).sum(axis=1) / 2, abs(bottoms - tops).mean(axis=1)
+    steps, heights = np.abs(np.diff(tops + bottoms)), np.abs(bottoms - tops)
+    return steps.sum(axis=1) / 2, heights.mean(axis=1)
 
 
 def padded(outlines: NDArray, margin: float) -> NDArray[np.float64]:

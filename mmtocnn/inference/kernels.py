@@ -6,6 +6,8 @@ unit vector along the top of its letters. The direction's x and y alternate like
 chessboard, with x in the top left cell.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -59,7 +61,7 @@ def decode(logits: NDArray, heights: NDArray, directions: NDArray | None, cell: 
     along, across = level.real, level.imag
     first, last = np.minimum.reduceat(along, starts), np.maximum.reduceat(along, starts)
 
-    def height_from(variance: NDArray, stated: NDArray) -> NDArray:
+    def height_from(variance: Any, stated: Any) -> Any:
         # A kernel's ragged edge would overstate its extent, so its variance is the measure.
         return (np.sqrt(12 * variance + cell**2) + (1 + 2 * SHRINK) * stated) / 2
 

@@ -82,7 +82,7 @@ class _Pass:
         image = picture.resized((width, height), tuple(region.tolist()))
         *levels, (small_text, directions) = run_tiled(network, image)
         factors = extent / (width, height)
-        found = [decode(*maps, directions, CELL).scaled(factors, region[:2]) for maps in levels]
+        found = [decode(k, h, directions, CELL).scaled(factors, region[:2]) for k, h in levels]
         cells, counts = regions_of(small_text[::2, ::2] > _SMALL_TEXT_LOGIT)
         points = np.column_stack(np.divmod(cells, (small_text.shape[1] + 1) // 2)[::-1]) * 2 * CELL
         starts = counts.cumsum() - counts

@@ -36,8 +36,8 @@ def regions_around(
         regions, owners = bounds_of(regions, groups), groups[owners]
 
     def scale_of(chosen: NDArray | slice) -> float:
-        options = dict(weights=lengths[chosen], method="inverted_cdf")
-        return float(np.quantile(scales[chosen], _QUANTILE, **options))  # type: ignore[call-overload]
+        weights = lengths[chosen]
+        return float(np.quantile(scales[chosen], _QUANTILE, method="inverted_cdf", weights=weights))
 
     apart = [(region, scale_of(owners == n)) for n, region in enumerate(regions)]
     together = [(bounds_of(regions, np.zeros(len(regions), int))[0], scale_of(slice(None)))]
