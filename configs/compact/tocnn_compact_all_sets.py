@@ -68,7 +68,7 @@ val_dataloader = dict(dataset=dict(labels=[_td500, _icdar2015, _total_text, _au_
 
 optim_wrapper = dict(
     optimizer=dict(
-        _delete_=True, type="timm.optim.Muon", lr=2e-3, weight_decay=0.03, nesterov=True
+        _delete_=True, type="timm.optim.Muon", lr=1.7e-3, weight_decay=0.03, nesterov=True
     ),
 )
 auto_scale_lr = dict(base_batch_size=28)
@@ -76,4 +76,4 @@ param_scheduler = [
     dict(type="LinearLR", by_epoch=False, start_factor=0.1, end=20),
     dict(type="LinearLR", by_epoch=False, start_factor=1.0, end_factor=0.0),
 ]
-train_cfg = dict(max_iters=2600, val_interval=2600)
+train_cfg = dict(max_iters=1400, val_interval=1400)
