@@ -19,6 +19,7 @@ from mmtocnn.geometry.rectangles import BOX_CORNERS
 
 _STRAIGHT = 0.85  # A shape that fills this much of its convex hull is taken as that hull.
 _NARROWEST = 0.7  # Of a character's box, beside its height.
+_WIDEST_SPACE = 1.1  # In text heights. Columns of print lie further apart.
 _BENT = np.radians(12)  # Between the words of a line.
 
 
@@ -125,7 +126,11 @@ def _line_indices(record: Record, link_words: bool) -> NDArray[np.intp] | None:
     if not link_words:
         return None
     outlines = [outline_of_polygon(polygon) for polygon in record.polygons]
-    return groups_of(links(np.array(outlines)), len(outlines)) if outlines else np.zeros(0, int)
+    return (
+        groups_of(links(np.array(outlines), _WIDEST_SPACE), len(outlines))
+        if outlines
+        else np.zeros(0, int)
+    )
 
 
 def _lines(words: _Group, indices: NDArray, label: int) -> _Group:

@@ -6,34 +6,36 @@ from numpy.typing import NDArray
 
 from mmtocnn.geometry.outlines import as_complex, extents_of, sides_of
 
-# In text heights. Columns of print lie further apart than the widest space.
-_WIDEST_SPACE, _MOST_OVERLAP, _MOST_OFFSET = 1.1, 0.6, 0.4
+_MOST_OVERLAP, _MOST_OFFSET = 0.6, 0.4  # In text heights.
 _MOST_HEIGHT_RATIO = 1.8
 _TALL = 1.5
 _MOST_BEND = np.radians(35)
 
 
-def links(outlines: NDArray[np.float64]) -> NDArray[np.intp]:
+def links(outlines: NDArray[np.float64], widest_space: float) -> NDArray[np.intp]:
     """(2, M) pairs of (N, K, 2) outlines in which the second begins where the first ends.
 
     Tall outlines are columns of characters: they continue one another downwards only.
+
+    Args:
+        widest_space: between the two, in text heights.
     """
     widths, heights = extents_of(outlines)
     tall = np.flatnonzero(heights > _TALL * widths)
-    rows = _continuations(outlines)
+    rows = _continuations(outlines, widest_space)
     if len(tall) < 2:
         return rows
     half = outlines.shape[1] // 2
-    columns = _continuations(outlines[tall][:, [half - 1, half, -1, 0]])
+    columns = _continuations(outlines[tall][:, [half - 1, half, -1, 0]], widest_space)
     return np.hstack([rows[:, ~np.isin(rows, tall).all(axis=0)], tall[columns]])
 
 
-def _continuations(outlines: NDArray[np.float64]) -> NDArray[np.intp]:
+def _continuations(outlines: NDArray[np.float64], widest_space: float) -> NDArray[np.intp]:
     """Each outline is first in one pair at most, and second in one at most."""
     tops, bottoms = map(as_complex, sides_of(outlines))
     axes, heights = (tops + bottoms) / 2, abs(bottoms - tops).mean(axis=1)
     starts, ends = (shapely.points(axes[:, n].real, axes[:, n].imag) for n in (0, -1))
-    pairs = shapely.STRtree(starts).query(ends, "dwithin", 2 * _WIDEST_SPACE * heights)
+    pairs = shapely.STRtree(starts).query(ends, "dwithin", (widest_space + 1) * heights)
     first, second = pairs
     leaving, entering = (
         np.exp(1j * np.angle(step))
@@ -46,7 +48,7 @@ def _continuations(outlines: NDArray[np.float64]) -> NDArray[np.intp]:
         & (high < _MOST_HEIGHT_RATIO * low)
         & (abs(np.angle(entering / leaving)) < _MOST_BEND)
         & (gaps.real > -_MOST_OVERLAP)
-        & (gaps.real < _WIDEST_SPACE)
+        & (gaps.real < widest_space)
         & (abs(gaps.imag) < _MOST_OFFSET)
     )
     pairs = pairs[:, fits][:, np.argsort(abs(gaps[fits]), kind="stable")]

@@ -21,6 +21,7 @@ from mmtocnn.geometry.outlines import (
 from mmtocnn.structures import FoundText
 
 _LEAST_SCORE = 0.55  # A less sure piece would spoil the line that it joined.
+_WIDEST_SPACE = 0.5  # In text heights. Across a wider one, the network's own verdict stands.
 _INSIDE = 0.5
 _BENT = np.radians(15)
 
@@ -36,7 +37,7 @@ def assemble(words: FoundText, pieces: FoundText) -> tuple[FoundText, FoundText]
     alone = owners < 0
     owners[alone] = len(pieces) + np.arange(alone.sum())
     pieces = FoundText.concatenate([pieces, words[alone]])
-    groups = groups_of(links(pieces.outlines), len(pieces))
+    groups = groups_of(links(pieces.outlines, _WIDEST_SPACE), len(pieces))
     lines = _joined(pieces, groups)
     np.maximum.at(lines.scores, groups[owners], words.scores)
     return replace(words, lines=groups[owners]), lines
@@ -96,7 +97,7 @@ def _joined(pieces: FoundText, groups: NDArray[np.intp]) -> FoundText:
 
 def _chained(outlines: NDArray) -> NDArray[np.float64]:
     """The outline of a bent line through (N, K, 2) linked pieces."""
-    following = dict(links(outlines).T.tolist())
+    following = dict(links(outlines, _WIDEST_SPACE).T.tolist())
     order = [min(set(range(len(outlines))) - set(following.values()), default=0)]
     while order[-1] in following:
         order.append(following.pop(order[-1]))

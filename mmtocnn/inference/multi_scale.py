@@ -16,18 +16,19 @@ from mmtocnn.geometry.outlines import extents_of
 from mmtocnn.images import Picture
 from mmtocnn.inference.kernels import LEVELS, decode
 from mmtocnn.inference.lines import assemble
-from mmtocnn.inference.regions import regions_around
+from mmtocnn.inference.regions import cost_of, regions_around
 from mmtocnn.inference.tiles import CELL, Network, run_tiled
 from mmtocnn.structures import FoundText
 
 FIRST_PIXELS = 640 * 448
 MOST_PIXELS = 16_000_000
-_FIRST_ENLARGED, _MOST_ENLARGED = 1.5, 3.0
+_FIRST_ENLARGED, _MOST_ENLARGED = 1.5, 2.0
 _LEAST_SHORT_SIDE = 320  # Or a very long screenshot would be too narrow to show any print.
 
 # Text heights, in a pass's pixels. The gaps between words need more pixels than lines do.
 _LOWEST = {"word": 13.0, "line": 12.0}
 _WANTED = {"word": 18.0, "line": 16.0}
+_GENEROUS = 1.33  # A photograph's few words gain from that much more, and cost little.
 _HIGHEST = 72.0
 _SMALL_TEXT = 5.5  # What the map of small text stands for.
 _SMALL_TEXT_LOGIT, _SMALL_TEXT_CELLS = -1.0, 12
@@ -54,7 +55,7 @@ def find_text(network: Network, picture: Picture, level: str, side: int | None =
         if first.scale * _LEAST_ZOOM < 1 and not any(map(_is_any_sure, (first.found[1], large[1]))):
             # Very small print can pass for rules or texture, and leave no height to go by.
             first = _Pass.run(network, picture, whole, min(2 * first.scale, 1, largest))
-        found = _merged(large, _with_small_text(first, level, largest))
+        found = _merged(large, _with_small_text(first, level, largest, is_first=True))
     return assemble(*found)[LEVELS.index(level)].clipped(picture.size)
 
 
@@ -96,22 +97,25 @@ class _Pass:
         return np.minimum(*extents_of(found.outlines)) * self.scale
 
 
-def _with_small_text(coarse: _Pass, level: str, largest: float) -> list[FoundText]:
+def _with_small_text(coarse: _Pass, level: str, largest: float, is_first: bool) -> list[FoundText]:
     """A pass's words and pieces, with those of enlarged passes where its text is too low."""
     pieces = coarse.found[1][coarse.found[1].scores >= _LIKELY_SCORE]
     words = coarse.found[0][coarse.found[0].scores >= _LIKELY_SCORE]
     likely = FoundText.concatenate([pieces, _outside(words, pieces)])
     heights = np.r_[coarse.heights(likely), np.full(len(coarse.small_text), _SMALL_TEXT)]
-    scales = np.minimum(coarse.scale * _WANTED[level] / heights, largest)
-    # Text that is too small to outline at the picture's own size is too small to read.
-    scales[len(likely) :] = scales[len(likely) :].clip(max=_FIRST_ENLARGED)
-    low = (heights < _LOWEST[level]) & (scales >= _LEAST_ZOOM * coarse.scale)
     boxes = np.concatenate([likely.boxes, coarse.small_text])
-    regions = regions_around(boxes[low], scales[low], coarse.region, coarse.scale)
+    for factor in (_GENEROUS, 1) if level == "word" and is_first else (1,):
+        scales = np.minimum(coarse.scale * factor * _WANTED[level] / heights, largest)
+        # Text that is too small to outline at the picture's own size is too small to read.
+        scales[len(likely) :] = scales[len(likely) :].clip(max=_FIRST_ENLARGED)
+        low = (heights < factor * _LOWEST[level]) & (scales >= _LEAST_ZOOM * coarse.scale)
+        regions = regions_around(boxes[low], scales[low], coarse.region, coarse.scale)
+        if cost_of(regions) < 2 * FIRST_PIXELS:
+            break
     if not regions:
         return coarse.found
     passes = [_Pass.run(coarse.network, coarse.picture, *region) for region in regions]
-    finer = [_with_small_text(fine, level, largest) for fine in passes]
+    finer = [_with_small_text(fine, level, largest, is_first=False) for fine in passes]
     results = []
     for index, found in enumerate(coarse.found):
         stands = (found.scores >= _SURE_SCORE) & (coarse.heights(found) >= _WANTED[level] * 1.5)

@@ -41,8 +41,9 @@ def regions_around(
 
     apart = [(region, scale_of(owners == n)) for n, region in enumerate(regions)]
     together = [(bounds_of(regions, np.zeros(len(regions), int))[0], scale_of(slice(None)))]
-    return together if _cost(together) < _WORTH * _cost(apart) else apart
+    return together if cost_of(together) < _WORTH * cost_of(apart) else apart
 
 
-def _cost(regions: list[tuple[NDArray, float]]) -> float:
+def cost_of(regions: list[tuple[NDArray, float]]) -> float:
+    """What it takes to run regions at their scales, in pixels."""
     return sum(np.prod(box[2:] - box[:2]) * scale**2 + _CALL_PIXELS for box, scale in regions)

@@ -17,9 +17,9 @@ def shapes(*boxes, degrees=0):
 
 @pytest.mark.parametrize("degrees", [0, 30, 90, 170])
 def test_a_short_piece_links_two_long_ones(degrees):
-    pieces = shapes([0, 0, 50, 10], [55, 0, 75, 10], [80, 0, 110, 10], degrees=degrees)
+    pieces = shapes([0, 0, 50, 10], [54, 0, 74, 10], [78, 0, 108, 10], degrees=degrees)
     _, line = assemble(shapes(), pieces)
-    assert line.polygons == pytest.approx(shapes([0, 0, 110, 10], degrees=degrees).polygons)
+    assert line.polygons == pytest.approx(shapes([0, 0, 108, 10], degrees=degrees).polygons)
     assert line.scores == pytest.approx([0.5 * 0.6 + 0.2 * 0.7 + 0.3 * 0.8])
 
 
@@ -38,7 +38,7 @@ def test_nothing_makes_no_line():
 
 
 def test_a_word_outside_every_line_extends_one_or_becomes_one():
-    words = shapes([0, 0, 20, 10], [25, 0, 50, 10], [55, 0, 70, 10], [0, 40, 30, 50])
+    words = shapes([0, 0, 20, 10], [25, 0, 50, 10], [54, 0, 70, 10], [0, 40, 30, 50])
     words, lines = assemble(words, shapes([0, 0, 50, 10]))
     assert lines.boxes == pytest.approx(np.array([[0, 0, 70, 10], [0, 40, 30, 50]]))
     assert words.lines.tolist() == [0, 0, 0, 1]
@@ -51,7 +51,7 @@ def test_columns_of_characters_join_downwards_and_not_sideways():
 
 
 def test_words_along_an_arch_make_a_curved_line():
-    words = [shapes([-20, -105, 20, -95], degrees=degrees) for degrees in (0, 26, -26)]
+    words = [shapes([-20, -105, 20, -95], degrees=degrees) for degrees in (0, 25, -25)]
     _, line = assemble(FoundText.concatenate(words), shapes())
     assert line.curved.tolist() == [True]
     radii = np.linalg.norm(line.outlines[0], axis=1).reshape(2, -1)
