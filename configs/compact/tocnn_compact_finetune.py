@@ -10,15 +10,17 @@ _base_ = [
 load_from = "mmtocnn::tocnn_compact.safetensors"
 
 # The starting weights teach what the labels do not cover: the other level, the text's direction,
-# and three generated scenes in each batch. The batch statistics stay as they are.
-model = dict(type="TunedTOCNN", norm_eval=[""], bbox_head=dict(direction_weight=0.5))
-default_hooks = dict(distill=dict(type="DistillHook", replay=3))
+# what lies far from any label, and two generated scenes in each batch. Batch statistics stay fixed.
+model = dict(
+    type="TunedTOCNN", keep_unlabelled=True, norm_eval=[""], bbox_head=dict(direction_weight=0.5)
+)
+default_hooks = dict(distill=dict(type="DistillHook", replay=2))
 
 train_dataloader = dict(dataset=dict(labels="data/svt1/train.xml", level="auto"))
 val_dataloader = dict(dataset=dict(labels="data/svt1/train.xml", level="auto"))
 test_dataloader = dict(dataset=dict(labels="data/svt1/test.xml", level="auto"))
 
-optim_wrapper = dict(optimizer=dict(lr=2e-4))
+optim_wrapper = dict(optimizer=dict(lr=1e-4))
 param_scheduler = [
     dict(type="WarmupLR", by_epoch=False, start_factor=0.02, share=0.1),
     dict(type="CosineAnnealingLR", by_epoch=False),

@@ -121,7 +121,7 @@ class TextDataset(BaseDataset):
 
     def load_data_list(self) -> list[dict]:
         """One entry per image, after every image and label has been checked."""
-        classes = {name: number for number, name in enumerate(self.classes)}
+        classes = {name: index for index, name in enumerate(self.classes)}
         records: list[Record] = []
         entries: list[dict] = []
         for number, source in enumerate(self.sources, start=1):
@@ -139,7 +139,7 @@ class TextDataset(BaseDataset):
                 level = infer_level(whole, source["labels"]) if _has_text(whole) else "word"
             if level not in (None, *LEVELS):
                 raise InputError(f"{source['labels']}: level is {level!r}. Use word, line or auto.")
-            shared = {key: source.get(key, default) for key, default in _PIPELINE_KEYS.items()}
+            shared: dict[str, Any] = {k: source.get(k, v) for k, v in _PIPELINE_KEYS.items()}
             if not 0 <= shared["background"] <= 1:
                 raise InputError(f"{source['labels']}: background must be from 0 to 1.")
             shared |= dict(classes=classes, level=level)

@@ -23,7 +23,7 @@ class DistillHook(Hook):
             hold too little other text for the teacher to show how it is found.
     """
 
-    def __init__(self, replay: int = 3) -> None:
+    def __init__(self, replay: int = 2) -> None:
         self.replay = replay
         self._generator: VariedGenerator | None = None
 

@@ -19,6 +19,7 @@ WORK_DIRS = Path("work_dirs")
 _TUNING_GAINED = (
     "default_hooks.distill",
     "model.bbox_head.direction_weight",
+    "model.keep_unlabelled",
     "model.norm_eval",
     "model.type",
     "param_scheduler.0.",

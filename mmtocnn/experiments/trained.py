@@ -55,7 +55,7 @@ class TrainedModel:
     @property
     def is_compact(self) -> bool:
         """Whether it gives words and lines on request, and can be exported."""
-        return isinstance(self.detector, CompactTOCNN) and self.detector.searches
+        return isinstance(self.detector, CompactTOCNN) and self.detector.multi_scale
 
     def find(self, picture: Picture, level: str, side: int | None) -> FoundText:
         """The picture's text. A model that is not compact knows only the level that it learned."""

@@ -19,6 +19,23 @@ OBJECT_CLASSES = (
 )
 # fmt: on
 
+CARRIER_CLASSES = {
+    "plate": ("CarPlate",),
+    "sign": (
+        *("Banner", "BuildingHolding", "BuildingNumber", "DoorPlate", "NamePlate", "ParkingSymbol"),
+        *("Poster", "SignBoard", "SpeedSign", "StopBoard", "StreetName", "TrafficBoard"),
+        *("TrafficDirection", "Warning"),
+    ),
+    "screen": ("MonitorScreen",),
+    "page": ("Page",),  # The paper has no class for it.
+    "package": ("BottleCan", "CoffeeCup", "Tag"),
+    "clothing": ("Person",),
+    "vehicle": ("Bike", "Bus", "CarFront", "CarRear", "CarSide", "Cycle", "Train", "Truck"),
+}
+"""What text can be on, each with its classes of objects. Text on none of them is on "other"."""
+
+CARRIERS = (*CARRIER_CLASSES, "other")
+
 _TEXT_NAMES = {name.casefold() for name in ("text", "word", "textline", *TEXT_LABELS)}
 _OBJECT_NAMES = {name.casefold() for name in OBJECT_CLASSES}
 _TEXT_HINTS = {

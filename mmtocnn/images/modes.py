@@ -26,7 +26,7 @@ def in_rgb(image: Image.Image) -> Image.Image:
 def _backdrop(image: Image.Image) -> str:
     """White, unless much of an RGBA image would vanish on it: then black or grey."""
     counts = np.array(image.convert("L").histogram(mask=image.getchannel("A")))
-    dark, middle, light = (part.sum() / max(1, counts.sum()) for part in np.array_split(counts, 3))
+    dark, middle, light = (part.sum() / (counts.sum() or 1) for part in np.array_split(counts, 3))
     hidden = {"white": light - 0.05, "black": dark, "grey": middle}
     return min(hidden, key=hidden.__getitem__)
 

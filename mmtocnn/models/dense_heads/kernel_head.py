@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from mmdet.registry import MODELS
 from mmdet.structures import DetDataSample
@@ -77,7 +78,7 @@ class KernelHead(BaseModule):
         """The losses against the samples' targets."""
         size = x[0].shape[2] * self.upscale, x[0].shape[3] * self.upscale
         targets = [self.targets_of(sample, size).to(x[0].device) for sample in batch_data_samples]
-        return self.loss_by_targets(x, torch.stack(targets))
+        return self.loss_by_targets(self(x), torch.stack(targets))
 
     def targets_of(self, sample: DetDataSample, size: tuple[int, int]) -> Tensor:
         """What ``PackKernelTargets`` drew, unless the pipeline drew none that fit this head."""
@@ -87,15 +88,16 @@ class KernelHead(BaseModule):
         layout = size, self.cell, self.num_classes, self.fine_print
         return torch.from_numpy(draw_targets(sample, *layout))
 
-    def loss_by_targets(self, x: Sequence[Tensor], targets: Tensor) -> dict:
+    def loss_by_targets(self, maps: Tensor, targets: Tensor) -> dict:
         """Cross-entropy and Dice on the kernels, and within them L1 on height and L2 on direction.
 
         Each is taken image by image, so that a full page does not drown a photograph's one word.
 
         Args:
+            maps: as ``forward`` gives them.
             targets: (N, 3, maps, H, W), as ``draw_targets`` gives them.
         """
-        logits, values = self(x).unbind(dim=2)
+        logits, values = maps.unbind(dim=2)
         kernels, wanted, weights = targets.unbind(dim=1)
         cells, inside, classes = (2, 3), kernels * weights, slice(self.num_classes)
         areas, scores = inside.sum(cells), logits.sigmoid()
@@ -121,25 +123,18 @@ class KernelHead(BaseModule):
     def predict(
         self, x: Sequence[Tensor], batch_data_samples: list[DetDataSample], rescale: bool = False
     ) -> list[InstanceData]:
-        """Each image's rectangles of every class, from this one look."""
+        """Each image's rectangles of every class, from this one forward pass."""
         results = []
         for maps, sample in zip(self(x).cpu().numpy(), batch_data_samples, strict=True):
-            factors = sample.scale_factor if rescale else (1, 1)
-            found = [
-                decode(maps[n, 0], maps[n, 1], None, self.cell) for n in range(self.num_classes)
-            ]
-            results.append(
-                InstanceData.cat([instances(r, n, factors) for n, r in enumerate(found)])
-            )
+            factors = np.divide(1, sample.scale_factor if rescale else 1)
+            found = (decode(*planes, None, self.cell) for planes in maps[: self.num_classes])
+            parts = [instances(shapes.scaled(factors), n) for n, shapes in enumerate(found)]
+            results.append(InstanceData.cat(parts))
         return results
 
 
-def instances(found: FoundText, label: int, factors: Sequence[float]) -> InstanceData:
-    """Rectangles of one class as MMDetection's results, with x and y divided by ``factors``."""
-    polygons = torch.from_numpy(found.polygons / factors).float()
-    return InstanceData(
-        polygons=polygons,
-        bboxes=torch.cat([polygons.amin(dim=1), polygons.amax(dim=1)], dim=1),
-        scores=torch.from_numpy(found.scores).float(),
-        labels=torch.full((len(polygons),), label),
-    )
+def instances(found: FoundText, label: int) -> InstanceData:
+    """The shapes of one class, as MMDetection's results."""
+    arrays = dict(polygons=found.polygons, bboxes=found.boxes, scores=found.scores)
+    tensors = {name: torch.from_numpy(array).float() for name, array in arrays.items()}
+    return InstanceData(**tensors, labels=torch.full((len(found),), label))

@@ -89,7 +89,7 @@ class CompactTOCNN(MixedPrecision, SingleStageDetector):
         return self.bbox_head.loss(self.neck(maps), text) | losses
 
     @property
-    def searches(self) -> bool:
+    def multi_scale(self) -> bool:
         """False in stage 1, whose coarse maps of objects get one forward pass."""
         return self.bbox_head.fine_print
 
@@ -102,7 +102,7 @@ class CompactTOCNN(MixedPrecision, SingleStageDetector):
         self, batch_inputs: Tensor, batch_data_samples: list[DetDataSample], rescale: bool = True
     ) -> list[DetDataSample]:
         """Give each sample its text as ``pred_text``, and as MMDetection's ``pred_instances``."""
-        if not self.searches:
+        if not self.multi_scale:
             return super().predict(batch_inputs, batch_data_samples, rescale)
         scaling, learned = self.data_preprocessor, getattr(self, "dataset_meta", {}).get("level")
         for image, sample in zip(batch_inputs, batch_data_samples, strict=True):
@@ -111,7 +111,7 @@ class CompactTOCNN(MixedPrecision, SingleStageDetector):
             level = sample.get("level") or (self.test_cfg or {}).get("level") or learned or "word"
             found = self.find(Picture(rgb.permute(1, 2, 0).cpu().numpy()), level)
             sample.pred_text = found.scaled(np.divide(1, sample.scale_factor if rescale else 1))
-            sample.pred_instances = instances(sample.pred_text, LEVELS.index(level), (1, 1))
+            sample.pred_instances = instances(sample.pred_text, LEVELS.index(level))
         return batch_data_samples
 
 

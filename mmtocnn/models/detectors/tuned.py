@@ -1,18 +1,29 @@
 """The compact model in tuning, which keeps what the new labels do not cover."""
 
 from collections.abc import Callable
+from typing import Any
 
 import torch
 from mmdet.registry import MODELS
 from mmdet.structures import DetDataSample
 from torch import Tensor
+from torch.nn import functional as F
 
 from mmtocnn.models.detectors.compact import CompactTOCNN
+
+# Cells down to about this logit count as text: faint text is the first to be forgotten.
+_FAINT = -3.0
+_REACH = 16  # Labels hold for this many cells around their kernels, so that they teach the gaps.
 
 
 @MODELS.register_module()
 class TunedTOCNN(CompactTOCNN):
-    """``CompactTOCNN`` that distils the other level, and the map of small text, from a teacher.
+    """``CompactTOCNN`` that distils from a teacher all that the labels do not cover.
+
+    Args:
+        keep_unlabelled: also distil the labelled level, away from the labels. Multi-scale inference
+            reads both levels, so teaching unlabelled text as background harms the other one too.
+        kwargs: as for ``CompactTOCNN``.
 
     Attributes:
         teacher: gives the starting weights' maps of a batch. ``DistillHook`` sets it.
@@ -20,14 +31,35 @@ class TunedTOCNN(CompactTOCNN):
 
     teacher: Callable[[Tensor], Tensor] | None = None
 
+    def __init__(self, keep_unlabelled: bool = True, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.keep_unlabelled = keep_unlabelled
+
     def loss(self, batch_inputs: Tensor, batch_data_samples: list[DetDataSample]) -> dict:
         """The usual losses, with the teacher's maps as the targets that the labels lack."""
-        if self.teacher:
-            for sample, maps in zip(batch_data_samples, self.teacher(batch_inputs), strict=True):
-                logits, values = maps.unbind(dim=1)
-                targets = torch.stack([logits.sigmoid(), values, torch.ones_like(values)])
-                if labelled := sample.get("labelled_classes", [*range(self.bbox_head.num_classes)]):
-                    drawn = self.bbox_head.targets_of(sample, logits.shape[1:])
-                    targets[:, labelled] = drawn[:, labelled].to(maps.device)
-                sample.kernel_targets = targets
-        return super().loss(batch_inputs, batch_data_samples)
+        if not self.teacher or self.object_head:
+            return super().loss(batch_inputs, batch_data_samples)
+        head, taught = self.bbox_head, self.teacher(batch_inputs)
+        logits, values = taught.unbind(dim=2)
+        targets = torch.stack([logits.sigmoid(), values, torch.ones_like(values)], dim=1)
+        held = (logits - _FAINT).sigmoid()
+        for index, sample in enumerate(batch_data_samples):
+            if labelled := sample.get("labelled_classes", [*range(head.num_classes)]):
+                drawn = head.targets_of(sample, logits.shape[2:]).to(logits.device)
+                drawn, own = drawn[:, labelled], targets[index, :, labelled]
+                covered = self._covered(drawn[0])
+                targets[index, :, labelled] = drawn.where(covered, own)
+                held[index, labelled] *= ~covered
+        maps = head(self.extract_feat(batch_inputs))
+        # Cross-entropy alone would let a confident logit slide a long way before it pulls back.
+        drift = ((maps - taught).square().sum(dim=2) * held).sum(dim=(2, 3))
+        drift = drift / (held.sum(dim=(2, 3)) + head.least_area)
+        return head.loss_by_targets(maps, targets) | dict(loss_distill=drift.sum(dim=1).mean())
+
+    def _covered(self, kernels: Tensor) -> Tensor:
+        """(levels, H, W) true where the labels with these kernels are the target."""
+        if not self.keep_unlabelled:
+            return torch.ones_like(kernels, dtype=torch.bool)
+        for size, padding in ((2 * _REACH + 1, 1), (_REACH, 0)), ((1, 2 * _REACH + 1), (0, _REACH)):
+            kernels = F.max_pool2d(kernels, size, 1, padding)
+        return kernels > 0

@@ -6,6 +6,7 @@ from html import escape
 from string import ascii_uppercase, digits
 
 from mmtocnn.scenes.backgrounds import Background
+from mmtocnn.scenes.labels import Outlined
 from mmtocnn.scenes.phrases import latin_word
 from mmtocnn.scenes.rendered import corpus
 from mmtocnn.scenes.rendered.typefaces import Style, pick_family
@@ -21,13 +22,18 @@ _PUNCTUATION = ".,:;()\"'«»“”„。、，：（）「」"  # noqa: RUF001
 
 
 class Assets(Sampler):
-    """Random content, as HTML, for a page whose side is ``side`` pixels."""
+    """Random content, as HTML, for a page whose side is ``side`` pixels.
+
+    Attributes:
+        objects: those that the layout has placed on the page.
+    """
 
     def __init__(
         self, seed: str, side: int, photographs: Sequence[Background], icons: dict[str, str]
     ):
         super().__init__(seed)
         self.side, self.photographs, self.icons = side, photographs, icons
+        self.objects: list[Outlined] = []
         self.language = self.weighted(corpus.languages())
 
     def prefer(self, *languages: str) -> None:

@@ -98,6 +98,7 @@ def tilt(rng: Assets, page: Page) -> None:
     page.pixels = ground
     for word in page.words:
         word.points = transformed(word.points, matrix)
+    rng.objects = [(name, transformed(points, matrix)) for name, points in rng.objects]
 
 
 def photograph(rng: Assets, page: Page) -> None:

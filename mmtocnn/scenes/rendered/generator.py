@@ -27,7 +27,7 @@ from mmtocnn.scenes.rendered.layouts import (
     screens,
 )
 from mmtocnn.scenes.rendered.manuals import html_manual, manuals, pdf_manual
-from mmtocnn.scenes.rendered.markup import div
+from mmtocnn.scenes.rendered.markup import Box, div
 from mmtocnn.scenes.rendered.typefaces import installed
 from mmtocnn.scenes.rendered.words import Page
 
@@ -53,6 +53,10 @@ _LAYOUTS: dict[Layout, tuple[float, Wear]] = {
     charts.charts: (3, _DIGITAL | {age: 0.15}),
     panels.panels: (6, {tilt: 0.7}),
 }
+# The object class of the whole picture.
+_NO_PAGES: dict[Layout, str] = {graphics.graphics: "Poster"} | dict.fromkeys(
+    [screens.screen, html_manual, charts.charts], "MonitorScreen"
+)
 
 
 class RenderedGenerator(SceneGenerator):
@@ -88,6 +92,8 @@ class RenderedGenerator(SceneGenerator):
             page = layout(rng)
         if isinstance(page, str):
             page = self.browser.render(div(page, direction=rng.direction), size)
+        if layout is not panels.panels:
+            rng.objects.append((_NO_PAGES.get(layout, "Page"), Box(0, 0, size, size).corners))
         _excuse_faint_words(page)
         for step, share in _LAYOUTS[layout][1].items():
             if rng.chance(share):
@@ -96,7 +102,8 @@ class RenderedGenerator(SceneGenerator):
                     degrade.photograph(rng, page)
                 elif step is photocopy:
                     _excuse_faint_words(page)
-        return Image.fromarray(page.pixels), record_of(scene_name(seed, index), page.words, size)
+        record = record_of(scene_name(seed, index), page.words, size, rng.objects)
+        return Image.fromarray(page.pixels), record
 
 
 def _excuse_faint_words(page: Page) -> None:

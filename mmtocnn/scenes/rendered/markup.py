@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from mmtocnn.scenes.sampler import Sampler
 
 type Content = str | Iterable[str]
@@ -15,6 +18,11 @@ class Box(NamedTuple):
     top: float
     width: float
     height: float
+
+    @property
+    def corners(self) -> NDArray[np.float64]:
+        """(4, 2) clockwise from the top left."""
+        return np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]]) * self[2:] + self[:2]
 
     def inset(self, margin: float) -> "Box":
         """The box without a margin on each side."""

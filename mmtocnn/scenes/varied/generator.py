@@ -42,8 +42,8 @@ class VariedGenerator(SceneGenerator):
 
     def make_scene(self, seed: int, index: int, size: int) -> tuple[Image.Image, Record]:
         rng = Assets(f"{seed}/{index}", size, self.fonts, self.photographs)
-        sheet = photograph(rng)
+        sheet, objects = photograph(rng)
         picture = sheet.image.convert("RGB")
         if rng.chance(0.85):
             picture = photographed(rng, picture)
-        return picture, record_of(scene_name(seed, index), sheet.words, size)
+        return picture, record_of(scene_name(seed, index), sheet.words, size, objects)

@@ -8,17 +8,20 @@ from PIL import Image, ImageChops, ImageFilter, ImageStat
 
 from mmtocnn.scenes import phrases
 from mmtocnn.scenes.colours import BLACK, WHITE, Colour
+from mmtocnn.scenes.labels import Outlined
 from mmtocnn.scenes.varied.assets import Assets
 from mmtocnn.scenes.varied.distractors import distractor, icon
 from mmtocnn.scenes.varied.sheet import Pen, Sheet, viewed
 
 _TRIES = 6
+_CLASSES = {"board": "SignBoard", "plate": "CarPlate"}
 
 
-def photograph(rng: Assets) -> Sheet:
-    """The whole scene. Nothing in it hides anything else's words."""
+def photograph(rng: Assets) -> tuple[Sheet, list[Outlined]]:
+    """The whole scene, and its signs and plates. Nothing in it hides anything else's words."""
     side = rng.side
     scene, taken = Sheet(rng.picture(side, side)), shapely.Polygon()
+    objects: list[Outlined] = []
     largest = side / rng.choice([4, 7, 10, 16, 22])
     for _ in range(rng.randint(4, 14)):
         centre = np.array([rng.uniform(0.1, 0.9), rng.uniform(0.05, 0.95)]) * side
@@ -41,9 +44,11 @@ def photograph(rng: Assets) -> Sheet:
             if shown > 0.75 and not outline.intersects(taken):
                 scene.lay(sheet, corners + centre)
                 taken = taken.union(outline)
+                if kind in _CLASSES:
+                    objects.append((_CLASSES[kind], corners + centre))
                 break
             centre = np.array([rng.random(), rng.random()]) * side
-    return scene
+    return scene, objects
 
 
 def _worn(rng: Assets, sheet: Sheet, size: int) -> Sheet:

@@ -8,7 +8,7 @@ import torch
 from mmdet.registry import PARAM_SCHEDULERS
 from PIL import Image, ImageDraw
 
-from mmtocnn import load_model
+from mmtocnn import TextDetector, load_model
 from mmtocnn.engine.checkpoints import Checkpoint
 from mmtocnn.experiments.train import read_stage
 from mmtocnn.images import load_image
@@ -18,7 +18,7 @@ SHIPPED = "mmtocnn::tocnn_compact.safetensors"
 TUNE = """
 _base_ = "mmtocnn::compact/tocnn_compact_finetune.py"
 
-view = dict(type="LoadRandomView", size=(192, 128), long_side=(190, 200), with_polygons=True)
+view = dict(type="LoadRandomView", size=(192, 160), long_side=(190, 200), with_polygons=True)
 train_dataloader = dict(
     batch_size=2, dataset=dict(labels="signs", pipeline=[view, dict(type="PackKernelTargets")])
 )
@@ -35,10 +35,10 @@ def signs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("signs").mkdir()
     for index in range(6):
-        image = Image.new("RGB", (192, 128), (250, 220, 40 * index))
+        image = Image.new("RGB", (192, 160), (250, 220, 40 * index))
         draw, plate = ImageDraw.Draw(image), f"AB {index}47 XY"
         draw.text((20, 12), plate, "black", font_size=26)
-        draw.text((20, 80), "Fresh bread", "navy", font_size=26)
+        draw.text((20, 112), "Fresh bread", "navy", font_size=26)
         x1, y1, x2, y2 = draw.textbbox((20, 12), plate, font_size=26)
         image.save(f"signs/{index}.png")
         Path(f"signs/gt_{index}.txt").write_text(f"{x1},{y1},{x2},{y1},{x2},{y2},{x1},{y2},{plate}")
@@ -48,22 +48,27 @@ def signs(tmp_path, monkeypatch):
 def lower_logits(checkpoint):
     """The word map and the line map of the unlabelled half."""
     network = FromPixels(load_model("tune.py", checkpoint).detector)
-    return network.on_array(load_image("signs/0.png"))[:2, 0, 32:]
+    return network.on_array(load_image("signs/0.png"))[:2, 0, 48:]
 
 
-def test_line_labels_teach_lines_and_leave_the_words(signs, command):
-    command("train tune.py")
-    command("train tune.py --work-dir plain --cfg-options model.type=CompactTOCNN")
-    final, old = "work_dirs/tune/final.pth", lower_logits(SHIPPED)
-    (word_fall, line_fall), (plain_word_fall, _) = (
-        np.mean(old - lower_logits(path), axis=(1, 2), where=old > 0)
-        for path in (final, "plain/final.pth")
-    )
-    assert line_fall > 0.3
-    assert abs(word_fall) < plain_word_fall / 2
+def test_tuning_keeps_the_words_and_unless_told_otherwise_the_unlabelled_lines(signs, command):
+    old, falls = lower_logits(SHIPPED), {}
+    Path("strict.py").write_text('_base_ = "tune.py"\nmodel = dict(keep_unlabelled=False)')
+    no_teacher = 'dict(distill=dict(_delete_=True, type="EmptyCacheHook"))'
+    Path("plain.py").write_text(f'_base_ = "tune.py"\ndefault_hooks = {no_teacher}')
+    for name in "tune", "strict", "plain":
+        command(f"train {name}.py --work-dir {name}")
+        falls[name] = np.mean(old - lower_logits(f"{name}/final.pth"), axis=(1, 2), where=old > 0)
+    print(falls)
+    assert abs(falls["tune"]).max() < falls["plain"].min() / 3
+    word_fall, line_fall = falls["strict"]
+    assert line_fall > 2 * abs(falls["tune"][1])
+    assert word_fall < falls["plain"][0] / 2
 
+    final = "tune/final.pth"
+    command(f"export tune.py {final} tuned.safetensors")
+    assert TextDetector(model=load_model("tune.py", "tuned.safetensors")).level == "line"
     start, tuned = Checkpoint.read(SHIPPED), Checkpoint.read(final)
-    assert tuned.meta["dataset_meta"]["level"] == "line"
     before, after = start.content["state_dict"], tuned.content["state_dict"]
     assert before.keys() == after.keys()
     assert all(torch.equal(before[name], after[name]) for name in before if "running_" in name)

@@ -21,7 +21,10 @@ def panels(rng: Assets) -> str:
     for box in split(rng, whole, round(rng.between(4, 20)), 1.8):
         box = box.inset(min(box.width, box.height) * rng.uniform(0.02, 0.15))
         inside, case = Box(0, 0, box.width, box.height), rng.colour()
-        content = rng.weighted({_segments: 6, _dots: 2.5, _keypad: 1.2, _plate: 2})(rng, inside)
+        device = rng.weighted({_segments: 6, _dots: 2.5, _keypad: 1.2, _plate: 2})
+        content = device(rng, inside)
+        if device is not _keypad:
+            rng.objects.append(("CarPlate" if device is _plate else "MonitorScreen", box.corners))
         turn = f'div data-turn="rotate({rng.gauss(0, 1):.1f}deg) skewY({rng.gauss(0, 1.5):.1f}deg)"'
         style = {"background": case, "color": rng.ink(case, 90), "font_family": rng.font("sans")}
         parts.append(placed(box, content, turn, border_radius=rng.choice([0, 10]), **style))
