@@ -12,6 +12,7 @@ from mmdet.structures import DetDataSample
 from mmengine.structures import InstanceData
 from numpy.typing import NDArray
 
+from mmtocnn.datasets.collate import SAMPLE_TENSORS
 from mmtocnn.errors import InputError
 from mmtocnn.geometry.outlines import as_points
 from mmtocnn.inference.kernels import LEVELS, SHRINK, UNIT
@@ -38,13 +39,14 @@ class PackKernelTargets(PackDetInputs):
         self.cell, self.fine_print = cell, fine_print
 
     def transform(self, results: dict) -> dict:
-        """Pack, with ``kernel_targets`` in the sample."""
+        """Pack, with ``kernel_targets`` in the sample, and all that ``LoadScene`` has added."""
         packed = super().transform(results)
         sample, (height, width) = packed["data_samples"], results["img_shape"]
         classes = len(LEVELS if results.get("level") else results["classes"])
         size = height // self.cell, width // self.cell
         targets = draw_targets(sample, size, self.cell, classes, self.fine_print)
-        sample.kernel_targets = torch.from_numpy(targets)
+        arrays = results | dict(kernel_targets=targets)
+        sample.set_data({n: torch.from_numpy(arrays[n]) for n in SAMPLE_TENSORS if n in arrays})
         return packed
 
 

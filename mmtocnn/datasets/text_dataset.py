@@ -19,7 +19,7 @@ from mmtocnn.datasets.label_level import infer_level
 from mmtocnn.datasets.sampler import Draw
 from mmtocnn.errors import InputError, MissingData
 from mmtocnn.formats import check_records, locate, read_labels
-from mmtocnn.formats.classes import OBJECT_CLASSES
+from mmtocnn.formats.classes import CARRIER_CLASSES, OBJECT_CLASSES, as_carriers
 from mmtocnn.formats.faults import Faults
 from mmtocnn.formats.parts import VAL_FRACTION, part_of
 from mmtocnn.formats.record import Record
@@ -27,7 +27,11 @@ from mmtocnn.images import load_image
 from mmtocnn.inference.kernels import LEVELS
 
 TEXT_CLASS = 0
-_CLASS_LISTS = {"ntu-utoi": OBJECT_CLASSES, "coco": CocoDataset.METAINFO["classes"]}
+_CLASS_LISTS = {
+    "ntu-utoi": OBJECT_CLASSES,
+    "coco": CocoDataset.METAINFO["classes"],
+    "carriers": tuple(CARRIER_CLASSES),
+}
 _READER_KEYS = [key for key in inspect.signature(read_labels).parameters if key != "faults"]
 _ENDINGS = b"\xff\xd9", b"\xaeB`\x82"  # JPEG's last marker, and the checksum of PNG's last chunk
 _TWO_LOADERS = ["LoadImageFromFile", "LoadScaled"]
@@ -84,6 +88,7 @@ class TextDataset(BaseDataset):
         val_fraction: the validation part's share of each set.
         object_classes: for stage 1, the classes that follow text: a list of names,
             ``"ntu-utoi"`` for the paper's 42, or ``"coco"``. A list may hold those two too.
+            ``"carriers"`` merges the paper's classes into carriers, and drops the others.
         withhold: ``"objects"`` or ``"text"``, whose labels are dropped while their classes stay.
         kwargs: any key of a set's dict, such as ``images``, for each set that lacks it. The rest
             are ``BaseDataset``'s, such as ``pipeline`` and ``indices``.
@@ -172,7 +177,10 @@ class TextDataset(BaseDataset):
                     f"{error}\nTo have a model label the objects, run: "
                     f"mmtocnn data label-objects {paths['labels']} {source['objects']}"
                 ) from error
-        records = read_labels(**{k: v for k, v in {**source, **paths}.items() if k in _READER_KEYS})
+        arguments = {k: v for k, v in {**source, **paths}.items() if k in _READER_KEYS}
+        records: list[Record] = read_labels(**arguments)
+        if self.object_classes == _CLASS_LISTS["carriers"]:
+            records = [replace(r, objects=r.objects and as_carriers(r.objects)) for r in records]
         if self.withhold == "text":
             return [record.only(np.zeros_like(record.dont_care)) for record in records]
         return [replace(record, objects=None) for record in records] if self.withhold else records

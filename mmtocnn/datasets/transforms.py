@@ -35,7 +35,7 @@ class LoadScaled(BaseTransform):
     def transform(self, results: dict) -> dict:
         """Add the BGR image, its shapes and scale, and its boxes."""
         if record := results.get("record"):
-            image, factors = _load_within(record, self.scale or record.size)
+            image, factors = load_within(record, self.scale or record.size)
             place(results, image, np.diag([*factors, 1.0])[:2], 0.0, self.with_polygons)
         else:
             picture = Picture(results["img"])
@@ -88,14 +88,14 @@ class LoadRandomView(BaseTransform):
         self.on_text, self.min_visible = on_text, min_visible
 
     def transform(self, results: dict) -> dict:
-        """Add the BGR crop, its shape, and its boxes."""
+        """Add the BGR crop, its shape, its boxes, and the ``affine`` map of the labels onto it."""
         record = results["record"]
         side = round(
             math.exp(np.random.uniform(*np.log(results.get("long_side") or self.long_side)))
         )
         # A JPEG halves as it is decoded. The rest is left to the warp, of the crop alone.
         loaded = max(record.size) >> max(0, int(math.log2(max(record.size) / side)))
-        image, factors = _load_within(record, (loaded, loaded), self._cache)
+        image, factors = load_within(record, (loaded, loaded), self._cache)
         stretch = self.max_stretch ** np.random.uniform(-0.5, 0.5)
         tilt = np.random.uniform(-self.max_tilt, self.max_tilt)
         if self.no_tilt and np.random.rand() < self.no_tilt:
@@ -111,10 +111,10 @@ class LoadRandomView(BaseTransform):
         extent = np.array(image.shape[1::-1])
         centre = self._centre(record, extent * zoom, np.array(factors) * zoom) / zoom
         shift = np.array(self.size) / 2 - turn @ centre
-        view = _warped(image, turn, shift, self.size, fine=2 if zoom < 0.8 else 1)
+        view = warped(image, turn, shift, self.size, fine=2 if zoom < 0.8 else 1)
         affine = np.column_stack([turn * factors, shift])
         place(results, view, affine, self.min_visible, self.with_polygons)
-        return results
+        return results | dict(affine=affine)
 
     def _centre(self, record: Record, extent: NDArray, factors: NDArray) -> NDArray:
         """The point of the scaled image that the crop is centred on."""
@@ -144,7 +144,7 @@ class PackWithRecord(PackDetInputs):
         return super().transform(results)
 
 
-def _warped(
+def warped(
     image: NDArray, turn: NDArray, shift: NDArray, size: tuple[int, ...], fine: int
 ) -> NDArray:
     """The view of that size, drawn ``fine`` times as large and then averaged against aliasing."""
@@ -154,7 +154,7 @@ def _warped(
     return cv2.resize(view, size, interpolation=cv2.INTER_AREA)
 
 
-def _load_within(
+def load_within(
     record: Record, scale: tuple[int, ...], cache: ImageCache | None = None
 ) -> tuple[NDArray, tuple[float, float]]:
     """The RGB image fitted to ``scale``, and the factors from its labels' x and y to it."""

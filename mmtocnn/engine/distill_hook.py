@@ -33,7 +33,7 @@ class DistillHook(Hook):
         if hasattr(model, "teacher") and (start := runner.cfg.get("load_from")):
             teacher = deepcopy(model).eval()
             Checkpoint.read(start).load_into(teacher, "", runner.cfg.get("new_weights", ()))
-            model.teacher, self._generator = torch.no_grad()(teacher.forward), VariedGenerator()
+            model.teacher, self._generator = torch.no_grad()(teacher.outputs), VariedGenerator()
 
     def before_train_iter(self, runner: Any, batch_idx: int, data_batch: Any) -> None:
         """Add scenes of the first image's size, which depend on the seed and the step alone."""
@@ -46,5 +46,5 @@ class DistillHook(Hook):
             scene, _ = self._generator.make_scene(runner.seed, index, side)
             bgr = torch.tensor(np.asarray(scene)[:height, :width]).permute(2, 0, 1).flip(0)
             facts = dict(img_path="a generated scene", labelled_classes=[])
-            data_batch["inputs"].append(bgr)
+            data_batch["inputs"] = [*data_batch["inputs"], bgr]
             data_batch["data_samples"].append(DetDataSample(metainfo=facts))

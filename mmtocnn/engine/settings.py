@@ -19,6 +19,7 @@ _DECIDE_THE_THRESHOLD = re.compile(r"(model\.test_cfg|val_dataloader\.dataset|va
 _IRRELEVANT = re.compile(
     r"model\.(precision|data_preprocessor\.non_blocking)|train_cfg\.val_(interval|begin)"
     r"|train_dataloader\.(num_workers|persistent_workers|pin_memory|prefetch_factor)|.*\.cache_mb"
+    r"|train_dataloader\.collate_fn\..*"
 )
 _SAME_AS_UNSET = [
     ("model.neck.fusion", "sum"),

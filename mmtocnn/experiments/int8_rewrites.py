@@ -9,7 +9,7 @@ import onnx
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
-from mmtocnn.inference.runtime import INPUT
+from mmtocnn.inference.runtime import INPUTS
 
 _GROUP = 4  # The runtime's fast kernels want a multiple of four channels, so four pixels are one.
 _STEPS = 63  # With 8-bit weights, sums overflow on processors without VNNI.
@@ -87,7 +87,7 @@ def _convolve_pixels(graph: _Graph, node: onnx.NodeProto, mean: NDArray, std: ND
     for copy in range(copies):
         wide[copy, ..., _GROUP - pooling + copy * stride :][..., :side] = steps
     kernels = wide.reshape(-1, 3, side, 2, _GROUP).transpose(0, 4, 1, 2, 3)
-    rows = graph.add("Unsqueeze", graph.add("Reshape", INPUT, [0, -1, 3 * _GROUP]), [0])
+    rows = graph.add("Unsqueeze", graph.add("Reshape", INPUTS[0], [0, -1, 3 * _GROUP]), [0])
     maps = graph.add(
         "QLinearConv",
         *(graph.add("Transpose", rows, perm=_TO_FIRST), np.float32(1), grey),

@@ -106,6 +106,9 @@ class StageHook(Hook):
             runner.call_hook("after_load_checkpoint", checkpoint=start.content)
         if start:
             start.load_into(self.model, "backbone.object_branch." if from_stage1 else "", new)
+            if from_stage1 and hasattr(self.model, "stage1"):
+                for name in self.model.stage1:
+                    start.load_into(self.model.stage1, f"{name}.")
             runner.logger.info(f"Took {'the object branch' if from_stage1 else 'all'} of {start}")
         return start
 

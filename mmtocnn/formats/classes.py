@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
 
 from mmtocnn.errors import InputError
+from mmtocnn.formats.record import Objects
 
 TEXT_LABELS = ("English", "Digit", "ChineseText")
 """The three labels of NTU-UTOI that together are the text class."""
@@ -35,6 +39,7 @@ CARRIER_CLASSES = {
 """What text can be on, each with its classes of objects. Text on none of them is on "other"."""
 
 CARRIERS = (*CARRIER_CLASSES, "other")
+_CARRIER_OF = {name: key for key, names in CARRIER_CLASSES.items() for name in (key, *names)}
 
 _TEXT_NAMES = {name.casefold() for name in ("text", "word", "textline", *TEXT_LABELS)}
 _OBJECT_NAMES = {name.casefold() for name in OBJECT_CLASSES}
@@ -43,6 +48,12 @@ _TEXT_HINTS = {
     *("caption", "title", "heading", "paragraph"),
     *("arabic", "chinese", "cyrillic", "hindi", "japanese", "korean", "latin"),
 }
+
+
+def as_carriers(objects: Objects) -> Objects:
+    """Those of the objects that text can be on, under their carriers' names."""
+    kept = objects.only(np.array([name in _CARRIER_OF for name in objects.classes], dtype=bool))
+    return replace(kept, classes=[_CARRIER_OF[name] for name in kept.classes])
 
 
 def names_text(name: str) -> bool:

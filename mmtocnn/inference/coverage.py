@@ -4,7 +4,7 @@ The detector chooses one scale and one level, and fits a box to each text. Here 
 both levels count, and a region holds every pixel that might be a kernel's.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from math import inf, log, sqrt
 
@@ -12,16 +12,22 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from mmtocnn.formats.classes import CARRIERS
 from mmtocnn.geometry.components import regions_of
 from mmtocnn.images import Picture
 from mmtocnn.inference.kernels import LEVELS, SHRINK, UNIT
-from mmtocnn.inference.tiles import CELL, Network, run_tiled
+from mmtocnn.inference.scene import Networks, Scene
+from mmtocnn.inference.tiles import CELL
+from mmtocnn.structures import FoundText
 
 THRESHOLD = 0.02
 """The probability from which a pixel counts as a small text's. The detector asks for 0.5."""
 
 MARGIN = 0.2
 """What is added around a text on each side, as a share of its height."""
+
+DOUBT = 0.02
+"""The probability from which a text may be on a carrier."""
 
 _LEAST_PIXELS, _MOST_ENLARGED = 2_000_000, 3.0
 _SMALLEST_SIDE = 48
@@ -34,16 +40,24 @@ _FINE_SCALES, _TALL = 3, 24
 
 
 def text_regions(
-    network: Network, picture: Picture, threshold: float = THRESHOLD, margin: float = MARGIN
+    networks: Networks,
+    picture: Picture,
+    threshold: float = THRESHOLD,
+    margin: float = MARGIN,
+    on: Sequence[str] = (),
 ) -> NDArray[np.float64]:
-    """(N, 4, 2) rectangles in the picture's pixels. They overlap, and may leave the picture."""
-    regions = []
+    """(N, 4, 2) rectangles in the picture's pixels. They overlap, and may leave the picture.
+
+    Args:
+        on: keep only the text that may be on one of these carriers.
+    """
+    scene, regions = Scene(networks, picture), []
     for number, size in enumerate(_pyramid(picture.size)):
         # Each is a threshold, and the least and the greatest height that it holds for.
         rules = [(max(threshold, _LIKELY), 0 if number < _FINE_SCALES else _TALL, inf)]
         if number < _FAINT_SCALES:
             rules.append((threshold, 0, _FAINT_HEIGHT))
-        maps = run_tiled(network, picture.resized(size))
+        maps = scene.run(np.array([0, 0, *picture.size]), size)
         for (logits, log_heights), (chance, least, most) in product(maps[: len(LEVELS)], rules):
             kernels, heights = _kernel_rectangles(logits, log_heights, chance)
             kept = (least <= heights) & (heights < most)
@@ -53,7 +67,10 @@ def text_regions(
             )
             corners = shapely.get_coordinates(grown).reshape(-1, 5, 2)[:, :4]
             regions.append(corners * np.divide(picture.size, size))
-    return np.concatenate(regions)
+    polygons = np.concatenate(regions)
+    if on and (chances := scene.carrier_chances(FoundText(polygons, polygons[:, 0, 0]))) is not None:
+        return polygons[chances[:, [CARRIERS.index(name) for name in on]].sum(axis=1) >= DOUBT]
+    return polygons
 
 
 def _pyramid(size: tuple[int, int]) -> Iterator[tuple[int, int]]:

@@ -4,20 +4,22 @@ The first forward pass is small, and takes the whole picture. Regions whose text
 are run again, enlarged. If text comes out too high, the whole picture is run again, reduced.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod, sqrt
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from mmtocnn.formats.classes import CARRIERS
 from mmtocnn.geometry.components import regions_of
 from mmtocnn.geometry.outlines import extents_of
 from mmtocnn.images import Picture
 from mmtocnn.inference.kernels import LEVELS, decode
 from mmtocnn.inference.lines import assemble
 from mmtocnn.inference.regions import cost_of, regions_around
-from mmtocnn.inference.tiles import CELL, Network, run_tiled
+from mmtocnn.inference.scene import Networks, Scene
+from mmtocnn.inference.tiles import CELL
 from mmtocnn.structures import FoundText
 
 FIRST_PIXELS = 640 * 448
@@ -34,29 +36,34 @@ _SMALL_TEXT = 5.5  # What the map of small text stands for.
 _SMALL_TEXT_LOGIT, _SMALL_TEXT_CELLS = -1.0, 12
 _LEAST_ZOOM, _REDUCTION, _LEAST_SIDE = 1.25, 3.0, 160
 _LIKELY_SCORE, _SURE_SCORE = 0.55, 0.75
+_WORTH_A_PASS, _LIKELY_CARRIER = ("plate", "sign", "screen"), 0.55
+_TEXT_SHARE = 0.3  # Of a carrier's height, where its text is not seen.
 
 
-def find_text(network: Network, picture: Picture, level: str, side: int | None = None) -> FoundText:
+def find_text(networks: Networks, picture: Picture, level: str, side: int | None = None) -> FoundText:
     """The picture's words or lines, in its own pixels.
 
     Args:
         side: run once, with the long side at this many pixels.
     """
-    whole = np.array([0, 0, *picture.size])
+    scene, whole = Scene(networks, picture), np.array([0, 0, *picture.size])
     largest = min(sqrt(MOST_PIXELS / prod(picture.size)), np.inf if side else _MOST_ENLARGED)
     if side:
         scale = min(side / max(picture.size), largest)
-        found = _Pass.run(network, picture, whole, scale).found
+        found = _Pass.run(scene, whole, scale).found
     else:
         fitted = sqrt(FIRST_PIXELS / prod(picture.size))
         scale = max(fitted, min(1, _LEAST_SHORT_SIDE / min(picture.size)))
-        first = _Pass.run(network, picture, whole, min(scale, _FIRST_ENLARGED, largest))
+        first = _Pass.run(scene, whole, min(scale, _FIRST_ENLARGED, largest))
         large = _large_text(first)
         if first.scale * _LEAST_ZOOM < 1 and not any(map(_is_any_sure, (first.found[1], large[1]))):
             # Very small print can pass for rules or texture, and leave no height to go by.
-            first = _Pass.run(network, picture, whole, min(2 * first.scale, 1, largest))
+            first = _Pass.run(scene, whole, min(2 * first.scale, 1, largest))
         found = _merged(large, _with_small_text(first, level, largest, is_first=True))
-    return assemble(*found)[LEVELS.index(level)].clipped(picture.size)
+    text = assemble(*found)[LEVELS.index(level)].clipped(picture.size)
+    if (chances := scene.carrier_chances(text)) is None:
+        return text
+    return replace(text, carriers=[CARRIERS[n] for n in chances.argmax(axis=1)])
 
 
 @dataclass(frozen=True)
@@ -69,19 +76,17 @@ class _Pass:
         small_text: (N, 4) boxes around text that is too small to outline.
     """
 
-    network: Network
-    picture: Picture
+    scene: Scene
     region: NDArray
     scale: float
     found: list[FoundText]
     small_text: NDArray
 
     @classmethod
-    def run(cls, network: Network, picture: Picture, region: NDArray, scale: float) -> "_Pass":
+    def run(cls, scene: Scene, region: NDArray, scale: float) -> "_Pass":
         extent = region[2:] - region[:2]
         width, height = np.maximum(1, extent * scale).round().astype(int).tolist()
-        image = picture.resized((width, height), tuple(region.tolist()))
-        *levels, (small_text, directions) = run_tiled(network, image)
+        *levels, (small_text, directions) = scene.run(region, (width, height))
         factors = extent / (width, height)
         found = [decode(k, h, directions, CELL).scaled(factors, region[:2]) for k, h in levels]
         cells, counts = regions_of(small_text[::2, ::2] > _SMALL_TEXT_LOGIT)
@@ -90,7 +95,7 @@ class _Pass:
         corners = [end.reduceat(points, starts) for end in (np.minimum, np.maximum)]
         boxes = (np.stack(corners, axis=1) + CELL) * factors + region[:2]
         boxes = boxes.reshape(-1, 4)[counts * 4 >= _SMALL_TEXT_CELLS]
-        return cls(network, picture, region, scale, found, boxes)
+        return cls(scene, region, scale, found, boxes)
 
     def heights(self, found: FoundText) -> NDArray[np.float64]:
         """(N,) in this pass's pixels."""
@@ -102,7 +107,12 @@ def _with_small_text(coarse: _Pass, level: str, largest: float, is_first: bool) 
     pieces = coarse.found[1][coarse.found[1].scores >= _LIKELY_SCORE]
     words = coarse.found[0][coarse.found[0].scores >= _LIKELY_SCORE]
     likely = FoundText.concatenate([pieces, _outside(words, pieces)])
+    if is_first:
+        carriers = _blank_carriers(coarse, likely)
+        likely = FoundText.concatenate([likely, carriers])
     heights = np.r_[coarse.heights(likely), np.full(len(coarse.small_text), _SMALL_TEXT)]
+    if is_first:
+        heights[len(likely) - len(carriers) : len(likely)] *= _TEXT_SHARE
     boxes = np.concatenate([likely.boxes, coarse.small_text])
     for factor in (_GENEROUS, 1) if level == "word" and is_first else (1,):
         scales = np.minimum(coarse.scale * factor * _WANTED[level] / heights, largest)
@@ -114,7 +124,7 @@ def _with_small_text(coarse: _Pass, level: str, largest: float, is_first: bool) 
             break
     if not regions:
         return coarse.found
-    passes = [_Pass.run(coarse.network, coarse.picture, *region) for region in regions]
+    passes = [_Pass.run(coarse.scene, *region) for region in regions]
     finer = [_with_small_text(fine, level, largest, is_first=False) for fine in passes]
     results = []
     for index, found in enumerate(coarse.found):
@@ -132,13 +142,22 @@ def _with_small_text(coarse: _Pass, level: str, largest: float, is_first: bool) 
     return results
 
 
+def _blank_carriers(first: _Pass, text: FoundText) -> FoundText:
+    """The plates, signs and screens on which the pass has found no text."""
+    carriers = first.scene.objects(_WORTH_A_PASS)
+    carriers = carriers[carriers.scores >= _LIKELY_CARRIER]
+    middles = shapely.STRtree(shapely.points(text.polygons.mean(axis=1)))
+    with_text = middles.query(shapely.box(*carriers.boxes.T))[0]
+    return carriers[~np.isin(np.arange(len(carriers)), with_text)]
+
+
 def _large_text(first: _Pass) -> list[FoundText]:
     """The words and pieces that are too high for a pass, which sees them in parts or not at all."""
     words = first.found[0]
     is_high = (first.heights(words) > _HIGHEST).any() or not _is_any_sure(words)
-    if not is_high or max(first.picture.size) * first.scale < _LEAST_SIDE:
+    if not is_high or max(first.scene.picture.size) * first.scale < _LEAST_SIDE:
         return [FoundText(), FoundText()]
-    reduced = _Pass.run(first.network, first.picture, first.region, first.scale / _REDUCTION)
+    reduced = _Pass.run(first.scene, first.region, first.scale / _REDUCTION)
     high = [f[(f.scores >= _SURE_SCORE) & (first.heights(f) > _HIGHEST)] for f in reduced.found]
     return _merged(_large_text(reduced), high)
 

@@ -1,5 +1,6 @@
 """An exported model on ONNX Runtime."""
 
+from base64 import b64decode
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +12,11 @@ from mmtocnn.inference.multi_scale import find_text
 from mmtocnn.inference.session import Session
 from mmtocnn.structures import FoundText
 
-FORMAT = 1
+FORMAT = 2
 SHIPPED_MODEL = Path(__file__).parents[1] / "weights" / "tocnn_compact.onnx"
-INPUT, OUTPUT = "image", "maps"
+INPUTS = "image", "features", "view"
+OBJECT_NETWORK = "object_network"
+"""The key under which a file's metadata holds its second ONNX model, in Base64."""
 
 
 class ExportedModel:
@@ -22,6 +25,7 @@ class ExportedModel:
     Attributes:
         threshold: the lowest score that counts, as chosen on validation data.
         level: the level that it was tuned for, if it was tuned for one.
+        scene_side: see ``mmtocnn.inference.scene.Networks``.
     """
 
     def __init__(
@@ -43,11 +47,17 @@ class ExportedModel:
             raise InputError(f"{path}: was written by a later mmtocnn. Upgrade to read it.")
         self.threshold = float(facts["threshold"])
         self.level = facts.get("level")
+        self.scene_side = int(facts.get("scene_side", 0))
+        self._objects = Session(b64decode(facts.get(OBJECT_NETWORK, "")), threads, device)
 
-    def network(self, image: NDArray[np.uint8]) -> NDArray[np.float32]:
-        """The maps of a padded RGB image: see ``mmtocnn.inference.tiles.Network``."""
-        return self._session.run({INPUT: image}, [OUTPUT])[0]
+    def object_maps(self, image: NDArray[np.uint8]) -> list[NDArray[np.float32]]:
+        """As ``Networks.object_maps``."""
+        return self._objects.run({INPUTS[0]: image})
+
+    def text_maps(self, image: NDArray[np.uint8], *context: NDArray) -> list[NDArray[np.float32]]:
+        """As ``Networks.text_maps``."""
+        return self._session.run(dict(zip(INPUTS, (image, *context), strict=False)))
 
     def find(self, picture: Picture, level: str, side: int | None) -> FoundText:
         """The picture's words or lines, whatever their scores."""
-        return find_text(self.network, picture, level, side)
+        return find_text(self, picture, level, side)

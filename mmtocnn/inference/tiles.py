@@ -4,6 +4,7 @@ The tiles' maps are joined before any box is made, so a seam neither doubles nor
 """
 
 from collections.abc import Callable, Iterator
+from itertools import product
 from math import ceil
 
 import numpy as np
@@ -11,8 +12,8 @@ from numpy.typing import NDArray
 
 from mmtocnn.images import MEAN_RGB
 
-Network = Callable[[NDArray[np.uint8]], NDArray[np.float32]]
-"""Takes (H, W, 3) RGB, both multiples of ``PAD``, to (maps, 2, H / CELL, W / CELL)."""
+Network = Callable[[NDArray[np.uint8], tuple[int, int]], list[NDArray[np.float32]]]
+"""Takes a padded (H, W, 3) RGB tile, and the x and y of its corner, to maps of (..., h, w)."""
 
 CELL = 2
 PAD = 32
@@ -22,36 +23,41 @@ _TILE_SIDE = 1024
 _WHOLE_UP_TO = 1_400_000
 
 
-def run_tiled(network: Network, image: NDArray[np.uint8]) -> NDArray:
-    """The maps of an (H, W, 3) picture: (maps, 2, H / CELL, W / CELL), rounded up."""
+def run_tiled(network: Network, image: NDArray[np.uint8]) -> list[NDArray]:
+    """The maps of an (H, W, 3) picture, each at its own stride, with their sides rounded up."""
     height, width = image.shape[:2]
-    if max(height, PAD) * max(width, PAD) <= _WHOLE_UP_TO:
-        return _run_padded(network, image)
-    maps = np.empty((3, 2, ceil(height / CELL), ceil(width / CELL)), dtype=np.float32)
-    for rows, kept_rows, target_rows in _spans(height):
-        for columns, kept_columns, target_columns in _spans(width):
-            tile = _run_padded(network, image[rows, columns])
-            maps[..., target_rows, target_columns] = tile[..., kept_rows, kept_columns]
-    return maps
+    is_small = max(height, PAD) * max(width, PAD) <= _WHOLE_UP_TO
+    wholes: list[NDArray] = []
+    for rows, columns in product(_spans(height, is_small), _spans(width, is_small)):
+        (top, y1, y2, bottom), (left, x1, x2, right) = rows, columns
+        tile = padded(image[top:bottom, left:right])
+        for index, maps in enumerate(network(tile, (left, top))):
+            stride = len(tile) // maps.shape[-2]
+            kept = maps[..., _cells(y1 - top, y2 - top, stride), _cells(x1 - left, x2 - left, stride)]
+            if index == len(wholes):
+                shape = *maps.shape[:-2], ceil(height / stride), ceil(width / stride)
+                wholes.append(kept if is_small else np.empty(shape, np.float32))
+            if not is_small:
+                wholes[index][..., _cells(y1, y2, stride), _cells(x1, x2, stride)] = kept
+    return wholes
 
 
-def _spans(length: int) -> Iterator[tuple[slice, slice, slice]]:
-    """Along one axis, each tile's pixels, those of its cells that are kept, and where they go."""
-    count = max(1, ceil((length - 2 * _MARGIN) / (_TILE_SIDE - 2 * _MARGIN)))
+def padded(image: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """A copy whose sides are multiples of ``PAD``."""
+    height, width = image.shape[:2]
+    copy = np.empty((height + -height % PAD, width + -width % PAD, 3), dtype=np.uint8)
+    copy[:height, :width] = image
+    copy[height:] = copy[:, width:] = MEAN_RGB
+    return copy
+
+
+def _spans(length: int, is_whole: bool) -> Iterator[tuple[int, int, int, int]]:
+    """Along one axis, where each tile starts, its kept part starts and ends, and it ends."""
+    count = 1 if is_whole else max(1, ceil((length - 2 * _MARGIN) / (_TILE_SIDE - 2 * _MARGIN)))
     step = ceil(length / count / _COARSEST_STRIDE) * _COARSEST_STRIDE
     for start in range(0, length, step):
-        first = max(0, start - _MARGIN)
-        kept = slice((start - first) // CELL, (start - first + step) // CELL)
-        yield (
-            slice(first, start + step + _MARGIN),
-            kept,
-            slice(start // CELL, (start + step) // CELL),
-        )
+        yield max(0, start - _MARGIN), start, min(start + step, length), start + step + _MARGIN
 
 
-def _run_padded(network: Network, image: NDArray[np.uint8]) -> NDArray:
-    height, width = image.shape[:2]
-    padded = np.empty((height + -height % PAD, width + -width % PAD, 3), dtype=np.uint8)
-    padded[:height, :width] = image
-    padded[height:] = padded[:, width:] = MEAN_RGB
-    return network(padded)[..., : ceil(height / CELL), : ceil(width / CELL)]
+def _cells(start: int, end: int, stride: int) -> slice:
+    return slice(start // stride, ceil(end / stride))

@@ -1,12 +1,14 @@
 """TO-CNN's networks, as parts for MMDetection's detectors."""
 
 import mmtocnn.compat  # noqa: F401  MMDetection's models cannot be imported before it.
-from mmtocnn.models.backbones.dual_mobile import DualMobileNet
+from mmtocnn.models.backbones.dual_mobile import DualMobileNet, SceneMobileNet
 from mmtocnn.models.backbones.dual_vgg import DualVGG
 from mmtocnn.models.data_preprocessor import CropPreprocessor
+from mmtocnn.models.dense_heads.carrier_head import CarrierHead
 from mmtocnn.models.dense_heads.kernel_head import KernelHead
 from mmtocnn.models.dense_heads.rpn_head import SparseRPNHead
 from mmtocnn.models.detectors.compact import CompactTOCNN
+from mmtocnn.models.detectors.scene import SceneTOCNN
 from mmtocnn.models.detectors.tuned import TunedTOCNN
 from mmtocnn.models.detectors.two_stage import TOCNN
 from mmtocnn.models.necks.hourglass import HourglassNeck
@@ -18,6 +20,7 @@ from mmtocnn.models.task_modules.assigner import TextAssigner
 
 __all__ = [
     "TOCNN",
+    "CarrierHead",
     "CompactTOCNN",
     "CropPreprocessor",
     "DualMobileNet",
@@ -27,6 +30,8 @@ __all__ = [
     "HourglassNeck",
     "KernelHead",
     "OrientedHead",
+    "SceneMobileNet",
+    "SceneTOCNN",
     "SparseRPNHead",
     "TextAssigner",
     "TextRoIHead",

@@ -108,3 +108,28 @@ class DualMobileNet(BaseModule):
             return (maps[-1],)
         seen = F.interpolate(self.bridge(maps)[0], scale_factor=2) if self.bridge else images
         return (*_maps(self.text_branch, seen), maps[-1])
+
+
+@MODELS.register_module()
+class SceneMobileNet(DualMobileNet):
+    """Two MobileNets, of which the object branch sees the whole picture and not the text's crop.
+
+    Without the text branch, the output is that of ``objects``.
+    """
+
+    def __init__(self, stacked: bool = False, **kwargs: Any) -> None:
+        if stacked:
+            raise InputError("model.backbone.stacked: needs branches that see the same image.")
+        super().__init__(**kwargs)
+
+    def objects(self, scenes: Tensor) -> tuple[Tensor, ...]:
+        """The object branch's maps at strides 8 to 32."""
+        return tuple(_maps(self.object_branch, scenes)[1:])
+
+    def forward(self, images: Tensor, context: Tensor | None = None) -> tuple[Tensor, ...]:
+        """The text branch's maps at strides 4 to 32, and then ``context`` or zeros in its place."""
+        if self.text_branch is None:
+            return self.objects(images)
+        maps = _maps(self.text_branch, images)
+        is_known = context is not None and not self.withhold_objects
+        return (*maps, context if is_known else torch.zeros_like(maps[-1]))  # type: ignore[return-value]

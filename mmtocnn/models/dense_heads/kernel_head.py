@@ -76,9 +76,13 @@ class KernelHead(BaseModule):
 
     def loss(self, x: Sequence[Tensor], batch_data_samples: list[DetDataSample]) -> dict:
         """The losses against the samples' targets."""
-        size = x[0].shape[2] * self.upscale, x[0].shape[3] * self.upscale
-        targets = [self.targets_of(sample, size).to(x[0].device) for sample in batch_data_samples]
-        return self.loss_by_targets(self(x), torch.stack(targets))
+        maps = self(x)
+        return self.loss_by_targets(maps, self.targets_for(maps, batch_data_samples))
+
+    def targets_for(self, maps: Tensor, samples: list[DetDataSample]) -> Tensor:
+        """The (N, 3, maps, H, W) targets of what ``forward`` gave."""
+        size = maps.shape[3], maps.shape[4]
+        return torch.stack([self.targets_of(s, size).to(maps.device) for s in samples]).float()
 
     def targets_of(self, sample: DetDataSample, size: tuple[int, int]) -> Tensor:
         """What ``PackKernelTargets`` drew, unless the pipeline drew none that fit this head."""

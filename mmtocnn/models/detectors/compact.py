@@ -1,6 +1,6 @@
 """The compact TO-CNN: MMDetection's single-stage detector on the tuned path."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,6 @@ import torch
 from mmdet.models import SingleStageDetector
 from mmdet.registry import MODELS
 from mmdet.structures import DetDataSample
-from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from mmtocnn.errors import InputError
@@ -16,6 +15,7 @@ from mmtocnn.images import Picture
 from mmtocnn.inference.kernels import LEVELS
 from mmtocnn.inference.multi_scale import find_text
 from mmtocnn.models.dense_heads.kernel_head import instances
+from mmtocnn.models.detectors.on_pixels import TorchNetworks
 from mmtocnn.models.ops.depthwise import use_fast_depthwise
 from mmtocnn.models.ops.folding import fold_fixed_norms
 from mmtocnn.models.ops.precision import MixedPrecision
@@ -33,9 +33,12 @@ class CompactTOCNN(MixedPrecision, SingleStageDetector):
         norm_momentum: of every batch normalisation.
         frozen: the names of modules that do not learn, such as ``"backbone.text_branch.bn1"``.
         norm_eval: those whose batch statistics stay fixed, which is faster. ``""`` is all.
+        parts: a subclass's further modules.
         kwargs: as for ``SingleStageDetector``. ``test_cfg.side`` fixes the long side, and
             ``test_cfg.level`` is the level for images that come without one.
     """
+
+    scene_side = 0
 
     def __init__(
         self,
@@ -44,10 +47,13 @@ class CompactTOCNN(MixedPrecision, SingleStageDetector):
         norm_momentum: float = 0.01,
         frozen: Sequence[str] = (),
         norm_eval: Sequence[str] = (),
+        parts: Mapping[str, nn.Module] = {},
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         self.object_head = object_head and MODELS.build(object_head)
+        for name, part in parts.items():
+            self.add_module(name, part)
         self.precision = precision
         self.to(memory_format=torch.channels_last)
         use_fast_depthwise(self)
@@ -93,10 +99,14 @@ class CompactTOCNN(MixedPrecision, SingleStageDetector):
         """False in stage 1, whose coarse maps of objects get one forward pass."""
         return self.bbox_head.fine_print
 
+    def text_maps(self, images: Tensor, *context: Tensor) -> tuple[Tensor, ...]:
+        """The maps of normalised images: see ``mmtocnn.inference.scene.Networks``."""
+        return (self.bbox_head(self.extract_feat(images)),)
+
     def find(self, picture: Picture, level: str, side: int | None = None) -> FoundText:
         """The picture's words or lines."""
         side = side or (self.test_cfg or {}).get("side")
-        return find_text(FromPixels(self).on_array, picture, level, side)
+        return find_text(TorchNetworks(self), picture, level, side)
 
     def predict(
         self, batch_inputs: Tensor, batch_data_samples: list[DetDataSample], rescale: bool = True
@@ -124,24 +134,3 @@ def _classes_from(sample: DetDataSample, first: int, count: int, metainfo: dict)
         kept.labels = kept.labels - first
         setattr(part, name, kept)
     return part
-
-
-class FromPixels(nn.Module):
-    """A compact model with its normalisation, as ``mmtocnn.inference`` calls a network."""
-
-    def __init__(self, model: CompactTOCNN) -> None:
-        super().__init__()
-        self.model = model
-
-    def forward(self, image: Tensor) -> Tensor:
-        """The (maps, 2, H / 2, W / 2) of an (H, W, 3) RGB image."""
-        scaling, width = self.model.data_preprocessor, image.shape[1]
-        # Row by row: ONNX Runtime is ten times slower at broadcasting over three channels.
-        mean, std = (values.flatten().repeat(width) for values in (scaling.mean, scaling.std))
-        rows = (image.flatten(1).float() - mean) / std
-        return self.model(rows.unflatten(1, (width, 3))[None].permute(0, 3, 1, 2))[0]
-
-    @torch.no_grad()
-    def on_array(self, image: NDArray[np.uint8]) -> NDArray[np.float32]:
-        """The same on NumPy's arrays."""
-        return self(torch.tensor(image, device=self.model.data_preprocessor.device)).cpu().numpy()

@@ -9,7 +9,7 @@ from mmdet.structures import DetDataSample
 from torch import Tensor
 from torch.nn import functional as F
 
-from mmtocnn.models.detectors.compact import CompactTOCNN
+from mmtocnn.models.detectors.scene import SceneTOCNN
 
 # Cells down to about this logit count as text: faint text is the first to be forgotten.
 _FAINT = -3.0
@@ -17,19 +17,19 @@ _REACH = 16  # Labels hold for this many cells around their kernels, so that the
 
 
 @MODELS.register_module()
-class TunedTOCNN(CompactTOCNN):
-    """``CompactTOCNN`` that distils from a teacher all that the labels do not cover.
+class TunedTOCNN(SceneTOCNN):
+    """``SceneTOCNN`` that distils from a teacher all that the labels do not cover.
 
     Args:
         keep_unlabelled: also distil the labelled level, away from the labels. Multi-scale inference
             reads both levels, so teaching unlabelled text as background harms the other one too.
-        kwargs: as for ``CompactTOCNN``.
+        kwargs: as for ``SceneTOCNN``.
 
     Attributes:
-        teacher: gives the starting weights' maps of a batch. ``DistillHook`` sets it.
+        teacher: ``outputs`` of the starting weights. ``DistillHook`` sets it.
     """
 
-    teacher: Callable[[Tensor], Tensor] | None = None
+    teacher: Callable[..., tuple[Tensor, Tensor]] | None = None
 
     def __init__(self, keep_unlabelled: bool = True, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -37,24 +37,28 @@ class TunedTOCNN(CompactTOCNN):
 
     def loss(self, batch_inputs: Tensor, batch_data_samples: list[DetDataSample]) -> dict:
         """The usual losses, with the teacher's maps as the targets that the labels lack."""
-        if not self.teacher or self.object_head:
+        if not self.teacher:
             return super().loss(batch_inputs, batch_data_samples)
-        head, taught = self.bbox_head, self.teacher(batch_inputs)
+        head, context = self.bbox_head, self.context_of(batch_inputs, batch_data_samples)
+        taught, taught_carriers = self.teacher(batch_inputs, context)
         logits, values = taught.unbind(dim=2)
         targets = torch.stack([logits.sigmoid(), values, torch.ones_like(values)], dim=1)
         held = (logits - _FAINT).sigmoid()
         for index, sample in enumerate(batch_data_samples):
             if labelled := sample.get("labelled_classes", [*range(head.num_classes)]):
-                drawn = head.targets_of(sample, logits.shape[2:]).to(logits.device)
+                drawn = head.targets_of(sample, logits.shape[2:]).to(logits)
                 drawn, own = drawn[:, labelled], targets[index, :, labelled]
                 covered = self._covered(drawn[0])
                 targets[index, :, labelled] = drawn.where(covered, own)
                 held[index, labelled] *= ~covered
-        maps = head(self.extract_feat(batch_inputs))
+        maps, carriers = self.outputs(batch_inputs, context)
         # Cross-entropy alone would let a confident logit slide a long way before it pulls back.
         drift = ((maps - taught).square().sum(dim=2) * held).sum(dim=(2, 3))
         drift = drift / (held.sum(dim=(2, 3)) + head.least_area)
-        return head.loss_by_targets(maps, targets) | dict(loss_distill=drift.sum(dim=1).mean())
+        kept = dict(
+            loss_distill=drift.sum(dim=1).mean(), loss_carrier=F.mse_loss(carriers, taught_carriers)
+        )
+        return head.loss_by_targets(maps, targets) | kept
 
     def _covered(self, kernels: Tensor) -> Tensor:
         """(levels, H, W) true where the labels with these kernels are the target."""

@@ -94,10 +94,17 @@ class HourglassNeck(BaseModule):
 
     def forward(self, maps: Sequence[Tensor]) -> tuple[Tensor, ...]:
         """``num_outs`` maps, of which the first is (N, out_channels, H, W)."""
+        x = self.top_down(maps)[-1]
+        x = self.norm(x.permute(0, 2, 3, 1)).permute(0, 3, 1, 2) if self.norm else x.relu_()
+        return (x, *(F.avg_pool2d(x, 2**n, ceil_mode=True) for n in range(1, self.num_outs)))
+
+    def top_down(self, maps: Sequence[Tensor]) -> list[Tensor]:
+        """The fused map at the size of each input but the coarsest, finest last."""
         x, *finer = reversed(maps)
+        fused = []
         levels = zip(self.rising, self.skips, self.joins, self.blocks, finer, strict=True)
         for top_down, lateral, fuse, blocks, fine in levels:
             upsampled = F.interpolate(top_down(x).relu_(), size=fine.shape[-2:])
             x = blocks(fuse(lateral(fine), upsampled, maps[-1]))
-        x = self.norm(x.permute(0, 2, 3, 1)).permute(0, 3, 1, 2) if self.norm else x.relu_()
-        return (x, *(F.avg_pool2d(x, 2**n, ceil_mode=True) for n in range(1, self.num_outs)))
+            fused.append(x)
+        return fused

@@ -1,6 +1,6 @@
 """Redacting one file."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
@@ -8,6 +8,7 @@ from pathlib import Path
 from mmtocnn import __version__
 from mmtocnn.errors import InputError
 from mmtocnn.files import check_outputs, replacing
+from mmtocnn.formats.classes import CARRIERS
 from mmtocnn.images.documents import Document
 from mmtocnn.inference.coverage import MARGIN, THRESHOLD, text_regions
 from mmtocnn.inference.parallel import in_worker, map_in_order, usable_cores
@@ -27,6 +28,7 @@ class Redactor:
         threshold: the probability from which a pixel counts as small text. A lower one hides more.
         margin: what to add around a text on each side, as a share of its height.
         threads: how many to use. By default the process's cores.
+        on: hide only the text that is, or may be, on these carriers.
 
     Attributes:
         workers: how many files or pages are done at once.
@@ -39,6 +41,7 @@ class Redactor:
         threshold: float | None = None,
         margin: float | None = None,
         threads: int | None = None,
+        on: str | Sequence[str] = (),
     ) -> None:
         threshold = THRESHOLD if threshold is None else threshold
         margin = MARGIN if margin is None else margin
@@ -51,10 +54,15 @@ class Redactor:
         if threads is not None and not (isinstance(threads, int) and threads >= 1):
             raise InputError(f"threads is {threads!r}. Give a whole number of at least 1.")
         model = Path(model or SHIPPED_MODEL)
-        network = ExportedModel(model, threads).network
-        self._find = partial(text_regions, network, threshold=threshold, margin=margin)
+        networks, on = ExportedModel(model, threads), [on] if isinstance(on, str) else sorted(on)
+        if unknown := [name for name in on if name not in CARRIERS]:
+            raise InputError(f"on names {unknown[0]!r}. The carriers are {', '.join(CARRIERS)}.")
+        if on and not networks.scene_side:
+            raise InputError(f"{model}: knows no carriers. Hide all text, or use the shipped model.")
+        self._find = partial(text_regions, networks, threshold=threshold, margin=margin, on=on)
         self.workers = threads or usable_cores()
-        self.settings = digest(__version__, sha256(model.read_bytes()).digest(), threshold, margin)
+        weights = sha256(model.read_bytes()).digest()
+        self.settings = digest(__version__, weights, threshold, margin, on)
 
     def redact_file(self, source: Path | str, target: Path | str, overwrite: bool = False) -> Path:
         """Write a picture's or a PDF's copy, whole or not at all, and return its path.
