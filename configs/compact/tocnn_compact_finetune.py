@@ -1,7 +1,7 @@
 """The shipped weights, tuned on a small set for a few minutes. Inherit it and name your labels."""
 
 _base_ = [
-    "../_base_/models/tocnn_compact.py",
+    "../_base_/models/tocnn_scene.py",
     "../_base_/datasets/compact_views.py",
     "../_base_/schedules/compact.py",
     "../_base_/runtime.py",
@@ -11,12 +11,17 @@ load_from = "mmtocnn::tocnn_compact.safetensors"
 
 # The starting weights teach what the labels do not cover: the other level, the text's direction,
 # what lies far from any label, and two generated scenes in each batch. Batch statistics stay fixed.
-model = dict(
-    type="TunedTOCNN", keep_unlabelled=True, norm_eval=[""], bbox_head=dict(direction_weight=0.5)
-)
+model = dict(type="TunedTOCNN", keep_unlabelled=True, norm_eval=[""])
 default_hooks = dict(distill=dict(type="DistillHook", replay=2))
 
-train_dataloader = dict(dataset=dict(labels="data/svt1/train.xml", level="auto"))
+_view, *_rest = _base_.train_dataloader.dataset.pipeline
+train_dataloader = dict(
+    dataset=dict(
+        labels="data/svt1/train.xml",
+        level="auto",
+        pipeline=[_view, dict(type="LoadScene", side=384, cache_mb=500), *_rest],
+    )
+)
 val_dataloader = dict(dataset=dict(labels="data/svt1/train.xml", level="auto"))
 test_dataloader = dict(dataset=dict(labels="data/svt1/test.xml", level="auto"))
 

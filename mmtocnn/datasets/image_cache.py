@@ -50,5 +50,7 @@ class ImageCache:
         used = self._used.value
         while self._read < used:
             name, *shape = _HEADER.unpack_from(self._memory, self._read)
-            self._images[name] = np.ndarray(shape, np.uint8, self._memory, self._read + _HEADER.size)
+            self._images[name] = np.ndarray(
+                shape, np.uint8, self._memory, self._read + _HEADER.size
+            )
             self._read += _HEADER.size + prod(shape)

@@ -15,16 +15,21 @@ class RandomLighting(BaseTransform):
         recolour: how often the channels are shuffled.
         invert: how often light and dark change places.
         blur: how often the image is blurred or shaken.
+        jpeg: how often it gets noise, and then the blocks and ringing of a poor JPEG.
     """
 
-    def __init__(self, recolour: float = 0.3, invert: float = 0.1, blur: float = 0.15) -> None:
-        self.recolour, self.invert, self.blur = recolour, invert, blur
+    def __init__(
+        self, recolour: float = 0.3, invert: float = 0.1, blur: float = 0.15, jpeg: float = 0.0
+    ) -> None:
+        self.recolour, self.invert, self.blur, self.jpeg = recolour, invert, blur, jpeg
 
     def transform(self, results: dict) -> dict:
         """Replace the image."""
         image = cv2.LUT(cv2.transform(results["img"], self._mixing()), self._tones())
         if np.random.rand() < self.blur:
             image = cv2.filter2D(image, -1, _smear())
+        if self.jpeg and np.random.rand() < self.jpeg:
+            image = _compressed(image)
         results["img"] = image
         return results
 
@@ -42,6 +47,14 @@ class RandomLighting(BaseTransform):
         if np.random.rand() < self.invert:
             tones = 1 - tones
         return (tones.clip(0, 1) * 255).round().astype(np.uint8)
+
+
+def _compressed(image: NDArray) -> NDArray:
+    rng = np.random.default_rng(np.random.randint(2**31))
+    noise, strength = rng.integers(256, size=image.shape[:2], dtype=np.uint8), rng.uniform(0, 0.1)
+    image = cv2.addWeighted(image, 1, cv2.merge([noise] * 3), strength, -128 * strength)
+    encoded = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(25, 90))])[1]
+    return np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR))
 
 
 def _smear() -> NDArray[np.float64]:

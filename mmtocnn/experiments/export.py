@@ -62,7 +62,9 @@ def export(stage: Stage, checkpoint: Path, path: Path, quantise: bool = True) ->
         objects = OnPixels(model.detector, "object_maps") if side else None
         blank = [np.zeros((2 * PAD, 3 * PAD, 3), np.uint8)]
         context = [objects.on_arrays(*blank)[0], np.eye(2, 3, dtype="f")] if objects else []
-        for_text, for_objects = _examples(stage, objects) if quantise else ([blank + context], [blank])
+        for_text, for_objects = (
+            _examples(stage, objects) if quantise else ([blank + context], [blank])
+        )
         graph = _graph(OnPixels(model.detector, "text_maps"), for_text, quantise)
         if objects:
             second = _graph(objects, for_objects, quantise).SerializeToString()

@@ -68,7 +68,10 @@ def text_regions(
             corners = shapely.get_coordinates(grown).reshape(-1, 5, 2)[:, :4]
             regions.append(corners * np.divide(picture.size, size))
     polygons = np.concatenate(regions)
-    if on and (chances := scene.carrier_chances(FoundText(polygons, polygons[:, 0, 0]))) is not None:
+    if (
+        on
+        and (chances := scene.carrier_chances(FoundText(polygons, polygons[:, 0, 0]))) is not None
+    ):
         return polygons[chances[:, [CARRIERS.index(name) for name in on]].sum(axis=1) >= DOUBT]
     return polygons
 

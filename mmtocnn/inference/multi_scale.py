@@ -40,7 +40,9 @@ _WORTH_A_PASS, _LIKELY_CARRIER = ("plate", "sign", "screen"), 0.55
 _TEXT_SHARE = 0.3  # Of a carrier's height, where its text is not seen.
 
 
-def find_text(networks: Networks, picture: Picture, level: str, side: int | None = None) -> FoundText:
+def find_text(
+    networks: Networks, picture: Picture, level: str, side: int | None = None
+) -> FoundText:
     """The picture's words or lines, in its own pixels.
 
     Args:

@@ -33,7 +33,9 @@ def run_tiled(network: Network, image: NDArray[np.uint8]) -> list[NDArray]:
         tile = padded(image[top:bottom, left:right])
         for index, maps in enumerate(network(tile, (left, top))):
             stride = len(tile) // maps.shape[-2]
-            kept = maps[..., _cells(y1 - top, y2 - top, stride), _cells(x1 - left, x2 - left, stride)]
+            kept = maps[
+                ..., _cells(y1 - top, y2 - top, stride), _cells(x1 - left, x2 - left, stride)
+            ]
             if index == len(wholes):
                 shape = *maps.shape[:-2], ceil(height / stride), ceil(width / stride)
                 wholes.append(kept if is_small else np.empty(shape, np.float32))

@@ -15,7 +15,9 @@ class CropPreprocessor(DetDataPreprocessor):
     def forward(self, data: dict, training: bool = False) -> dict:
         """The normalised (N, 3, H, W) ``inputs`` and their ``data_samples``, on the device."""
         inputs, samples = data["inputs"], data.get("data_samples")
-        for name in data.keys() & SAMPLE_TENSORS:  # From stack_crops. A hook may have added samples.
+        for name in (
+            data.keys() & SAMPLE_TENSORS
+        ):  # From stack_crops. A hook may have added samples.
             for sample, tensor in zip(samples, self.cast_data(data[name]), strict=False):
                 sample.set_field(tensor, name)
         (_, height, width), *other_shapes = {image.shape for image in inputs}

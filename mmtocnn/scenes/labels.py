@@ -42,7 +42,9 @@ def record_of(
     inside, whole = (np.ptp(p, axis=1).prod(axis=1) for p in (polygons.clip(0, size), polygons))
     lines: dict[Hashable, int] = {}
     boxes = np.array([[*p.min(axis=0), *p.max(axis=0)] for _, p in objects]).reshape(-1, 4)
-    found = Objects(boxes.clip(0, size).round(), [n for n, _ in objects], np.zeros(len(boxes), bool))
+    found = Objects(
+        boxes.clip(0, size).round(), [n for n, _ in objects], np.zeros(len(boxes), bool)
+    )
     record = Record(
         name=name,
         polygons=polygons,

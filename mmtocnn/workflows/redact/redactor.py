@@ -58,7 +58,9 @@ class Redactor:
         if unknown := [name for name in on if name not in CARRIERS]:
             raise InputError(f"on names {unknown[0]!r}. The carriers are {', '.join(CARRIERS)}.")
         if on and not networks.scene_side:
-            raise InputError(f"{model}: knows no carriers. Hide all text, or use the shipped model.")
+            raise InputError(
+                f"{model}: knows no carriers. Hide all text, or use the shipped model."
+            )
         self._find = partial(text_regions, networks, threshold=threshold, margin=margin, on=on)
         self.workers = threads or usable_cores()
         weights = sha256(model.read_bytes()).digest()

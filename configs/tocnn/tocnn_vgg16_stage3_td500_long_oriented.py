@@ -1,0 +1,7 @@
+"""The oriented head, on the long schedule."""
+
+_base_ = "tocnn_vgg16_stage3_td500_short_oriented.py"
+
+stage1_config = "tocnn_vgg16_stage1_td500_long.py"
+train_dataloader = dict(batch_size=4)
+optim_wrapper = dict(optimizer=dict(lr=7e-5))
