@@ -52,7 +52,9 @@ def carrier_agreement(detector: TextDetector) -> None:
     for record in held_out(WITH_TEXT):
         found, objects = detector(record.path), record.objects
         for middle, carrier in zip(found.polygons.mean(axis=1), found.carriers, strict=True):
-            holds = ((objects.boxes[:, :2] <= middle) & (middle <= objects.boxes[:, 2:])).all(axis=1)
+            holds = ((objects.boxes[:, :2] <= middle) & (middle <= objects.boxes[:, 2:])).all(
+                axis=1
+            )
             holders = sorted(np.flatnonzero(holds), key=box_areas(objects.boxes).__getitem__)
             pairs[objects.classes[holders[0]] if holders else "other", carrier] += 1
     for name in sorted({label for label, _ in pairs}):

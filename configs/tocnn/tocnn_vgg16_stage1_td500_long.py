@@ -10,4 +10,5 @@ train_dataloader = dict(
         labels=[dict(labels=f"data/train/{k}/labels.json", repeat=n) for k, n in _repeats.items()]
     ),
 )
+val_dataloader = dict(dataset=dict(labels="data/train/td500/labels.json"))
 optim_wrapper = dict(optimizer=dict(lr=5e-5))

@@ -18,6 +18,7 @@ from mmtocnn.models.backbones.pretrained import read_safetensors
 FORMAT = 1
 _JSON_FACTS = ("mmtocnn_format", "threshold", "settings")
 _MOST_NAMES = 12
+_KERNELS, _CARRIERS = "bbox_head.output.weight", "carrier_head.output.weight"
 
 
 def checkpoint_file(name: Path | str) -> Path:
@@ -80,6 +81,16 @@ class Checkpoint:
             ],
         }
         lines = [f"{fault}: {_listed(names)}" for fault, names in faults.items() if names]
+        if _CARRIERS in wanted and _KERNELS in found and _CARRIERS not in found:
+            raise InputError(
+                f"{self.path}: holds a compact model of format 1, and the config describes a later "
+                "one. Inherit mmtocnn::compact/tocnn_compact_format1.py in its place."
+            )
+        if _CARRIERS in found and _KERNELS in wanted and _CARRIERS not in wanted:
+            raise InputError(
+                f"{self.path}: holds a model that tells carriers, and the config describes one of "
+                "format 1. Inherit mmtocnn::compact/tocnn_compact_finetune.py in its place."
+            )
         if lines or not wanted:
             raise InputError(
                 f"{self.path}: is for another model than the config's. Give a checkpoint and a "

@@ -28,7 +28,6 @@ _SAME_AS_UNSET = [
     ("model.data_preprocessor.type", "CropPreprocessor"),
     ("optim_wrapper.constructor", "AutoAmpConstructor"),
 ]
-_VAL_LEVEL = "val_dataloader.dataset.level"
 _PACKING_STEPS = ("PackDetInputs", "PackKernelTargets", "PackWithRecord")
 
 
@@ -49,8 +48,6 @@ def threshold_settings(cfg: Config) -> Settings:
 def differences(stored: Settings, expected: Settings) -> str:
     """How a checkpoint's settings differ from a config's, in words. Empty if they do not."""
     found, expected = _relevant(stored), _relevant(expected)
-    if (found.get(_VAL_LEVEL), expected.get(_VAL_LEVEL)) == ("word", "auto"):
-        found[_VAL_LEVEL] = "auto"  # The default of 0.1.0's tuning runs, whose thresholds hold.
     names = [name for name in expected | found if found.get(name) != expected.get(name)]
     shown = [f"{n} is {found.get(n)!r} there and {expected.get(n)!r} here" for n in names[:3]]
     return "; ".join(shown) + (f"; and {len(names) - 3} more" if len(names) > 3 else "")

@@ -11,20 +11,11 @@ from mmengine.logging import print_log
 
 from mmtocnn.engine.checkpoint_hook import FINAL, saved_steps
 from mmtocnn.engine.checkpoints import Checkpoint
-from mmtocnn.engine.settings import Settings, differences
+from mmtocnn.engine.settings import differences
 from mmtocnn.errors import InputError
 from mmtocnn.experiments.stages import Stage
 
 WORK_DIRS = Path("work_dirs")
-_TUNING_GAINED = (
-    "default_hooks.distill",
-    "model.bbox_head.direction_weight",
-    "model.keep_unlabelled",
-    "model.norm_eval",
-    "model.type",
-    "param_scheduler.0.",
-    "train_dataloader.dataset.level",
-)
 
 
 @dataclass(frozen=True)
@@ -75,7 +66,7 @@ class RunFolder:
 
 def mismatch(checkpoint: Checkpoint, stage: Stage) -> str | None:
     """Why the checkpoint is not this stage's own, in words, or None if it is."""
-    if other := differences(_upgraded(checkpoint.meta, stage.settings), stage.settings):
+    if other := differences(checkpoint.meta.get("settings", {}), stage.settings):
         return f"other settings ({other})"
     # Only a finished run is held to its inputs: mending one must not cost an unfinished run.
     if checkpoint.path.name == FINAL:
@@ -83,15 +74,6 @@ def mismatch(checkpoint: Checkpoint, stage: Stage) -> str | None:
             if checkpoint.meta["inputs"].get(name, digest) != digest:
                 return f"labels, images or a load_from file that have changed since (stage {name})"
     return None
-
-
-def _upgraded(meta: dict, expected: Settings) -> Settings:
-    """A checkpoint's settings. A tuning run of 0.1.0 adopts what its base config has gained."""
-    stored = meta.get("settings", {})
-    if "cfg" in meta or "load_from" not in stored:
-        return stored
-    kept = {name: v for name, v in stored.items() if not name.startswith(_TUNING_GAINED)}
-    return kept | {name: v for name, v in expected.items() if name.startswith(_TUNING_GAINED)}
 
 
 def require_own(checkpoint: Checkpoint, stage: Stage) -> None:

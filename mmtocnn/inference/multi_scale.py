@@ -109,13 +109,12 @@ def _with_small_text(coarse: _Pass, level: str, largest: float, is_first: bool) 
     pieces = coarse.found[1][coarse.found[1].scores >= _LIKELY_SCORE]
     words = coarse.found[0][coarse.found[0].scores >= _LIKELY_SCORE]
     likely = FoundText.concatenate([pieces, _outside(words, pieces)])
-    if is_first:
-        carriers = _blank_carriers(coarse, likely)
-        likely = FoundText.concatenate([likely, carriers])
-    heights = np.r_[coarse.heights(likely), np.full(len(coarse.small_text), _SMALL_TEXT)]
-    if is_first:
-        heights[len(likely) - len(carriers) : len(likely)] *= _TEXT_SHARE
-    boxes = np.concatenate([likely.boxes, coarse.small_text])
+    blank = _blank_carriers(coarse, likely) if is_first else FoundText()
+    guessed = np.r_[
+        np.full(len(coarse.small_text), _SMALL_TEXT), coarse.heights(blank) * _TEXT_SHARE
+    ]
+    heights = np.r_[coarse.heights(likely), guessed]
+    boxes = np.concatenate([likely.boxes, coarse.small_text, blank.boxes])
     for factor in (_GENEROUS, 1) if level == "word" and is_first else (1,):
         scales = np.minimum(coarse.scale * factor * _WANTED[level] / heights, largest)
         # Text that is too small to outline at the picture's own size is too small to read.

@@ -1,5 +1,6 @@
 """One picture under a model's two networks: the objects' runs once, and the text's on any part."""
 
+from math import ceil
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -9,7 +10,7 @@ from mmtocnn.formats.classes import CARRIERS
 from mmtocnn.geometry.outlines import extents_of
 from mmtocnn.images import Picture
 from mmtocnn.inference.kernels import decode
-from mmtocnn.inference.tiles import padded, run_tiled
+from mmtocnn.inference.tiles import PAD, padded, run_tiled
 from mmtocnn.structures import FoundText
 
 CARRIER_CELL = 16
@@ -78,7 +79,7 @@ class Scene:
         if not self._objects:
             return FoundText()
         maps = self._objects[1]
-        cell = (self._size[1] + -self._size[1] % 32) // maps.shape[2]
+        cell = ceil(self._size[1] / PAD) * PAD // maps.shape[2]
         found = (decode(*maps[1 + CARRIERS.index(name)], None, cell) for name in carriers)
         return FoundText.concatenate(found).scaled(self.picture.size / self._size)
 

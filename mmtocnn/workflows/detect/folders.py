@@ -4,8 +4,10 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 from mmtocnn.files import Inputs, check_outputs
@@ -81,8 +83,11 @@ class Drawings(Folder):
 
     def contents(self, page: Page, found: FoundText) -> dict[Path, bytes]:
         canvas = page.picture.whole.copy()
-        draw_on(canvas, found.outlines[found.curved], "lime")
-        draw_on(canvas, found.polygons[~found.curved], "lime")
+        # Only where the carrier changes, or its name would cover every word of a page.
+        names = pairwise(["other", *(found.carriers or [""] * len(found))])
+        captions = np.array([name * (name not in (last, "other")) for last, name in names], str)
+        for shapes, chosen in (found.outlines, found.curved), (found.polygons, ~found.curved):
+            draw_on(canvas, shapes[chosen], "lime", captions[chosen].tolist())
         return {self.first_file(page): encode_image(canvas, ".jpg")}
 
 

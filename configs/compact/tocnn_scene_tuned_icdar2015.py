@@ -1,0 +1,14 @@
+"""The shipped weights, tuned on ICDAR 2015 alone, as published scores are."""
+
+_base_ = "tocnn_scene_stage2.py"
+
+load_from = "mmtocnn::tocnn_compact.safetensors"
+
+_set = {**_base_.train_dataloader.dataset.labels[1], "background": 1.0}
+
+train_dataloader = dict(batch_size=32, dataset=dict(labels=[_set]))
+val_dataloader = dict(dataset=dict(labels=[_set]))
+test_dataloader = dict(dataset=dict(labels="data/icdar2015/Challenge4_Test_Task4_GT", level="word"))
+
+optim_wrapper = dict(optimizer=dict(lr=5e-4))
+train_cfg = dict(max_iters=400)

@@ -1,0 +1,14 @@
+"""The shipped weights, tuned on MSRA-TD500 alone, as published scores are."""
+
+_base_ = "tocnn_scene_stage2.py"
+
+load_from = "mmtocnn::tocnn_compact.safetensors"
+
+_set = {**_base_.train_dataloader.dataset.labels[0], "background": 1.0}
+
+train_dataloader = dict(batch_size=32, dataset=dict(labels=[_set]))
+val_dataloader = dict(dataset=dict(labels=[_set]))
+test_dataloader = dict(dataset=dict(labels="data/MSRA-TD500/test", level="line"))
+
+optim_wrapper = dict(optimizer=dict(lr=5e-4))
+train_cfg = dict(max_iters=400)
