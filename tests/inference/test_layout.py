@@ -14,16 +14,16 @@ from mmtocnn.inference.tiles import run_tiled
 def test_tiles_join_into_the_map_of_the_whole(size):
     seen = []
 
-    def network(image):
+    def network(image, corner=None):
         seen.append(image.shape[0] * image.shape[1])
         spread = ndimage.maximum_filter(image[::2, ::2, 0] == 255, 101, mode="constant")
-        return np.tile(spread, (3, 2, 1, 1))
+        return [np.tile(spread, (3, 2, 1, 1)), spread[::8, ::8]]
 
     image = np.zeros((*size, 3), np.uint8)
     image[np.random.default_rng(0).random(size) < 1e-4] = image[0, 0] = 255
     maps = run_tiled(network, image)
     assert max(seen) <= 1_400_000
-    assert np.array_equal(maps, network(image))
+    assert [np.array_equal(*pair) for pair in zip(maps, network(image), strict=True)] == [True] * 2
 
 
 def grid(lefts, tops, width):

@@ -1,5 +1,7 @@
 """The choice of scales, with a network that sees dark bars, within a range of heights only."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from scipy import ndimage
@@ -28,9 +30,10 @@ def bars_found(size, bars):
                 maps[2, 0, y, x] = 9
             elif height < 100:
                 maps[:2, 0, y, x], maps[:2, 1, y, x] = 9, np.log(height / 16)
-        return maps
+        return [maps]
 
-    return sorted(find_text(network, Picture(image), "word").boxes.tolist()), sum(pixels)
+    networks = SimpleNamespace(scene_side=0, text_maps=network)
+    return sorted(find_text(networks, Picture(image), "word").boxes.tolist()), sum(pixels)
 
 
 def test_only_the_surroundings_of_small_text_are_enlarged():

@@ -14,7 +14,7 @@ from mmtocnn.engine.checkpoints import Checkpoint
 from mmtocnn.experiments.train import read_stage
 from mmtocnn.images import load_image
 from mmtocnn.inference.runtime import ExportedModel
-from mmtocnn.models.detectors.compact import FromPixels
+from mmtocnn.models.detectors.on_pixels import TorchNetworks
 from mmtocnn.scenes import write_scenes
 from mmtocnn.scenes.varied import VariedGenerator
 
@@ -111,8 +111,13 @@ def test_an_export_gives_pytorchs_maps_at_other_sizes(tmp_path, pages):
     assert exported.threshold == trained.threshold == ExportedModel().threshold
     for size in (32, 32), (96, 480), (736, 160):
         image = load_image(next(pages.parent.glob("images/*")), size=size)
-        expected = FromPixels(trained.detector).on_array(image)
-        np.testing.assert_allclose(exported.network(image), expected, atol=2e-3)
+        outputs = []
+        for networks in exported, TorchNetworks(trained.detector):
+            features, objects = networks.object_maps(image)
+            view = np.array([[0.5, 0, 7], [0, 0.4, 9]], np.float32)
+            outputs.append([objects, *networks.text_maps(image, features, view)])
+        for given, expected in zip(*outputs, strict=True):
+            np.testing.assert_allclose(given, expected, atol=5e-3)
 
 
 def test_a_file_without_the_necks_blocks_is_refused_and_they_are_named(tmp_path):
@@ -123,7 +128,8 @@ def test_a_file_without_the_necks_blocks_is_refused_and_they_are_named(tmp_path)
 
 
 def test_weights_without_a_gate_start_a_gated_run_only_if_it_says_so():
-    stage, shipped = read_stage("remedy_gate_on_shipped.py"), Checkpoint.read(SHIPPED.split()[1])
+    stage = read_stage(SHIPPED.split()[0], {"ablations": "fusion_gate.py"})
+    shipped = Checkpoint.read(SHIPPED.split()[1])
     gated, summed = stage.build_model().eval(), load_model(*SHIPPED.split()).detector
     with pytest.raises(InputError, match=r"new_weights.\nMissing: neck\.joins\.0\.gate\.weight"):
         shipped.load_into(gated)

@@ -17,10 +17,13 @@ RECORDED = json.loads(Path(__file__).with_name("settings_of_0.1.0.json").read_te
 @pytest.mark.parametrize("name", RECORDED)
 def test_its_runs_and_thresholds_still_match_their_configs(name):
     meta = dict(mmtocnn_format=1, settings=RECORDED[name]["weights"])
-    begun, stage = Checkpoint(Path("iter_500.pth"), dict(meta=meta)), read_stage(name)
+    begun, threshold = (
+        Checkpoint(Path("iter_500.pth"), dict(meta=meta)),
+        RECORDED[name]["threshold"],
+    )
+    stage = read_stage(name := name.replace("finetune", "format1"))
     assert mismatch(begun, stage) is None
-    if not stage.cfg.load_from:  # Tuning now infers the level, so its threshold is settled anew.
-        assert not differences(RECORDED[name]["threshold"], threshold_settings(stage.cfg))
+    assert not differences(threshold, threshold_settings(stage.cfg))
     assert "optimizer.lr" in mismatch(begun, read_stage(name, {"optim_wrapper.optimizer.lr": 1}))
 
 

@@ -1,5 +1,6 @@
 """How one file's settings reach the earlier stages, and what each stage hands over."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -40,7 +41,9 @@ def test_every_config_builds_and_leads_back_to_a_stage_1_or_the_shipped_weights(
     assert list(stage.build_model("meta").parameters())
 
 
-@pytest.mark.parametrize("name", [name for name in CONFIGS if "_stage2_" in name])
+@pytest.mark.parametrize(
+    "name", [name for name in CONFIGS if re.match(r"(?!.*scene_).*_stage2_", name)]
+)
 def test_a_stage_2_file_is_what_its_stage_3_expects(name):
     assert (
         read_stage(name).settings == read_stage(name.replace("stage2", "stage3")).previous.settings

@@ -12,7 +12,7 @@ from mmtocnn import TextDetector, load_model
 from mmtocnn.engine.checkpoints import Checkpoint
 from mmtocnn.experiments.train import read_stage
 from mmtocnn.images import load_image
-from mmtocnn.models.detectors.compact import FromPixels
+from mmtocnn.models.detectors.on_pixels import TorchNetworks
 
 SHIPPED = "mmtocnn::tocnn_compact.safetensors"
 TUNE = """
@@ -47,8 +47,9 @@ def signs(tmp_path, monkeypatch):
 
 def lower_logits(checkpoint):
     """The word map and the line map of the unlabelled half."""
-    network = FromPixels(load_model("tune.py", checkpoint).detector)
-    return network.on_array(load_image("signs/0.png"))[:2, 0, 48:]
+    networks = TorchNetworks(load_model("tune.py", checkpoint).detector)
+    no_context = np.zeros((128, 1, 1), "f"), np.eye(2, 3, dtype="f")
+    return networks.text_maps(load_image("signs/0.png"), *no_context)[0][:2, 0, 48:]
 
 
 def test_tuning_keeps_the_words_and_unless_told_otherwise_the_unlabelled_lines(signs, command):
@@ -59,7 +60,6 @@ def test_tuning_keeps_the_words_and_unless_told_otherwise_the_unlabelled_lines(s
     for name in "tune", "strict", "plain":
         command(f"train {name}.py --work-dir {name}")
         falls[name] = np.mean(old - lower_logits(f"{name}/final.pth"), axis=(1, 2), where=old > 0)
-    print(falls)
     assert abs(falls["tune"]).max() < falls["plain"].min() / 3
     word_fall, line_fall = falls["strict"]
     assert line_fall > 2 * abs(falls["tune"][1])
