@@ -15,7 +15,7 @@ PLATE, SIGN = CARRIERS.index("plate"), CARRIERS.index("sign")
 
 
 def networks(sees_objects=True, lowest=0):
-    """Black is a kernel, if it is over ``lowest`` pixels high. Red is a plate, and all else a sign."""
+    """Black is a kernel, if it is over ``lowest`` pixels high. Red is a plate, the rest a sign."""
     calls = SimpleNamespace(scenes=[], views=[])
 
     def is_red(image):
@@ -24,7 +24,7 @@ def networks(sees_objects=True, lowest=0):
     def object_maps(image):
         calls.scenes.append(image.shape)
         maps = np.zeros((8, 2, image.shape[0] // 2, image.shape[1] // 2), np.float32)
-        maps[:, 0] = -9
+        maps[:, 0], maps[:, 1] = -9, -1
         maps[1 + PLATE, 0] = np.where(is_red(image)[::2, ::2] & sees_objects, 9, -9)
         return [np.zeros((1, 1, 1), np.float32), maps]
 
@@ -56,7 +56,7 @@ def test_the_object_branch_runs_once_and_each_tile_gets_its_own_view():
     scene.run(np.array([1000, 200, 1200, 300]), (400, 200))
     assert calls.scenes == [(64, 384, 3)]
     *tiles, part = calls.views
-    assert [view[0, 2] for view in tiles] == pytest.approx([0, 83.2, 179.2, 275.2])
+    assert [view[0, 2] for view in tiles] == pytest.approx([0, 64, 140.8, 217.6, 294.4])
     assert part == pytest.approx(np.array([[0.05, 0, 100], [0, 0.05, 20]]))
 
 
