@@ -28,7 +28,7 @@ _sets = {
 _sets = {name: dict(labels=f"data/train/{name}/labels.json", **s) for name, s in _sets.items()}
 
 train_dataloader = dict(
-    batch_size=64,
+    batch_size=80,
     collate_fn=dict(type="stack_crops"),
     dataset=dict(
         labels=list(_sets.values()),

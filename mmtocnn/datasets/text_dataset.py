@@ -56,12 +56,13 @@ def _has_text(records: Sequence[Record]) -> bool:
 
 
 def _check_endings(records: Sequence[Record]) -> None:
-    """Decode each image that does not end as a whole JPEG or PNG does: it may be truncated."""
+    """Decode each image that does not end as a whole JPEG, PNG or WebP does: it may be truncated."""
     faults = Faults()
     for path in filter(None, (record.path for record in records)):
         with faults.at(str(path)), path.open("rb") as stream:
-            stream.seek(-4, os.SEEK_END)
-            if not stream.read().endswith(_ENDINGS):
+            start, size = stream.read(8), stream.seek(-4, os.SEEK_END) + 4
+            is_whole_riff = start == b"RIFF" + (size - 8).to_bytes(4, "little", signed=True)
+            if not (is_whole_riff or stream.read().endswith(_ENDINGS)):
                 load_image(path, size=(8, 8))
     faults.raise_any()
 

@@ -63,7 +63,8 @@ class SceneTOCNN(CompactTOCNN):
         if not samples or self.backbone.withhold_objects:
             return None
         scenes, views = (torch.stack([s.get(name) for s in samples]) for name in ("scene", "view"))
-        features = self.backbone.objects(self.data_preprocessor.normalised(scenes))[-1]
+        with torch.no_grad():  # Without the object loss, learning would spoil stage 1's head.
+            features = self.backbone.objects(self.data_preprocessor.normalised(scenes))[-1]
         context = _sampled(images, features, views)
         return F.pad(context, (0,) * 7 + (len(images) - len(context),))
 
