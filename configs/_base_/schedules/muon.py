@@ -3,7 +3,10 @@
 _base_ = "compact.py"
 
 optim_wrapper = dict(
-    optimizer=dict(_delete_=True, type="timm.optim.Muon", lr=3e-3, weight_decay=0.05, nesterov=True)
+    optimizer=dict(
+        _delete_=True, type="timm.optim.Muon", lr=3e-3, weight_decay=0.05, nesterov=True
+    ),
+    paramwise_cfg=None,  # With a group for each weight, a GPU would wait for the optimiser.
 )
 auto_scale_lr = dict(base_batch_size=64)
 param_scheduler = [
