@@ -56,7 +56,7 @@ def _has_text(records: Sequence[Record]) -> bool:
 
 
 def _check_endings(records: Sequence[Record]) -> None:
-    """Decode each image that does not end as a whole JPEG, PNG or WebP does: it may be truncated."""
+    """Decode each image that does not end as a whole JPEG, PNG or WebP does: it may be cut."""
     faults = Faults()
     for path in filter(None, (record.path for record in records)):
         with faults.at(str(path)), path.open("rb") as stream:

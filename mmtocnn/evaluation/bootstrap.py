@@ -14,13 +14,13 @@ def counts_by_image(comparison: Comparison, threshold: float | None) -> NDArray[
     """(images, 4) the detections' credit and count, and the labels' credit and count."""
     outcome, count = comparison.at(threshold), len(comparison.labels)
     found, labelled = comparison.detection_shapes.images, comparison.label_shapes.images
-    columns = [
+    columns: list[tuple[NDArray, NDArray]] = [
         (found, outcome.detection_credit),
         (found, outcome.counted),
         (labelled, outcome.label_credit),
         (labelled, comparison.cared),
     ]
-    return np.stack([np.bincount(*column, minlength=count) for column in columns], axis=1)
+    return np.stack([np.bincount(owners, values, count) for owners, values in columns], axis=1)
 
 
 def difference_interval(ours: NDArray, theirs: NDArray) -> tuple[float, float]:

@@ -80,7 +80,8 @@ class Scene:
             return FoundText()
         maps = self._objects[1]
         cell = ceil(self._size[1] / PAD) * PAD // maps.shape[2]
-        found = (decode(*maps[1 + CARRIERS.index(name)], None, cell) for name in carriers)
+        planes = (maps[1 + CARRIERS.index(name)] for name in carriers)
+        found = (decode(logits, heights, None, cell) for logits, heights in planes)
         return FoundText.concatenate(found).scaled(self.picture.size / self._size)
 
     def carrier_chances(self, found: FoundText) -> NDArray[np.float64] | None:

@@ -1,5 +1,7 @@
 """A batch of training crops, normalised straight into the layout that the convolutions take."""
 
+from typing import Any
+
 import torch
 from mmdet.models import DetDataPreprocessor
 from mmdet.registry import MODELS
@@ -14,7 +16,8 @@ class CropPreprocessor(DetDataPreprocessor):
 
     def forward(self, data: dict, training: bool = False) -> dict:
         """The normalised (N, 3, H, W) ``inputs`` and their ``data_samples``, on the device."""
-        inputs, samples = data["inputs"], data.get("data_samples")
+        inputs = data["inputs"]
+        samples: Any = data.get("data_samples")
         for name in (
             data.keys() & SAMPLE_TENSORS
         ):  # From stack_crops. A hook may have added samples.

@@ -131,5 +131,6 @@ class SceneMobileNet(DualMobileNet):
         if self.text_branch is None:
             return self.objects(images)
         maps = _maps(self.text_branch, images)
-        is_known = context is not None and not self.withhold_objects
-        return (*maps, context if is_known else torch.zeros_like(maps[-1]))  # type: ignore[return-value]
+        if context is None or self.withhold_objects:
+            context = torch.zeros_like(maps[-1])
+        return (*maps, context)

@@ -131,7 +131,7 @@ class KernelHead(BaseModule):
         results = []
         for maps, sample in zip(self(x).cpu().numpy(), batch_data_samples, strict=True):
             factors = np.divide(1, sample.scale_factor if rescale else 1)
-            found = (decode(*planes, None, self.cell) for planes in maps[: self.num_classes])
+            found = (decode(k, h, None, self.cell) for k, h in maps[: self.num_classes])
             parts = [instances(shapes.scaled(factors), n) for n, shapes in enumerate(found)]
             results.append(InstanceData.cat(parts))
         return results
