@@ -81,7 +81,7 @@ class Checkpoint:
             ],
         }
         lines = [f"{fault}: {_listed(names)}" for fault, names in faults.items() if names]
-        if _CARRIERS in wanted and _KERNELS in found and _CARRIERS not in found:
+        if lines and _CARRIERS in wanted and _KERNELS in found and _CARRIERS not in found:
             raise InputError(
                 f"{self.path}: holds a compact model of format 1, and the config describes a later "
                 "one. Inherit mmtocnn::compact/tocnn_compact_format1.py in its place."
