@@ -69,7 +69,8 @@ def export(stage: Stage, checkpoint: Path, path: Path, quantise: bool = True) ->
         if objects:
             second = _graph(objects, for_objects, quantise).SerializeToString()
             facts |= {"scene_side": str(side), OBJECT_NETWORK: b64encode(second).decode()}
-        onnx.helper.set_model_props(graph, dict(facts, mmtocnn_format=str(FORMAT if side else 1)))
+        version = FORMAT if hasattr(model.detector, "carrier_head") else 1
+        onnx.helper.set_model_props(graph, dict(facts, mmtocnn_format=str(version)))
         content = graph.SerializeToString()
     with replacing(path) as stream:
         stream.write(content)

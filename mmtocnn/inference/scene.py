@@ -22,7 +22,7 @@ class Networks(Protocol):
 
     Attributes:
         scene_side: the long side at which the object branch sees the whole picture, or 0 in a
-            model of format 1, which has neither context nor carriers.
+            model that takes no context from it.
     """
 
     scene_side: int

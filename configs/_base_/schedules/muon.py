@@ -4,7 +4,11 @@ _base_ = "compact.py"
 
 optim_wrapper = dict(
     optimizer=dict(
-        _delete_=True, type="timm.optim.Muon", lr=3e-3, weight_decay=0.05, nesterov=True
+        _delete_=True,
+        type="mmtocnn.models.ops.muon.Muon",
+        lr=3e-3,
+        weight_decay=0.05,
+        nesterov=True,
     ),
     paramwise_cfg=None,  # With a group for each weight, a GPU would wait for the optimiser.
 )

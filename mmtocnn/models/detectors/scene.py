@@ -35,17 +35,16 @@ class SceneTOCNN(CompactTOCNN):
         kept = nn.ModuleDict({name: MODELS.build(part) for name, part in stage1.items()})
         parts = dict(stage1=kept, carrier_head=MODELS.build(carrier_head))
         super().__init__(parts=parts, frozen=["stage1", *kwargs.pop("frozen", ())], **kwargs)
-        self.scene_side = scene_side
+        self.scene_side = 0 if self.backbone.withhold_objects else scene_side
 
     def object_maps(self, scenes: Tensor) -> tuple[Tensor, Tensor]:
         """The object features of normalised pictures, and stage 1's maps of their objects."""
         maps = self.backbone.objects(scenes)
-        objects = self.stage1["bbox_head"](self.stage1["neck"](maps))
-        return maps[-1], objects.clamp(max=-1) if self.backbone.withhold_objects else objects
+        return maps[-1], self.stage1["bbox_head"](self.stage1["neck"](maps))
 
     def text_maps(self, images: Tensor, *context: Tensor) -> tuple[Tensor, ...]:
         """The maps of text and the carriers' logits, with the object features and their views."""
-        return self.outputs(images, _sampled(images, *context))
+        return self.outputs(images, _sampled(images, *context) if context else None)
 
     def outputs(self, images: Tensor, context: Tensor | None) -> tuple[Tensor, Tensor]:
         """The same, with what ``context_of`` gives."""
@@ -60,7 +59,7 @@ class SceneTOCNN(CompactTOCNN):
     def context_of(self, images: Tensor, samples: list[DetDataSample]) -> Tensor | None:
         """The object features under each crop. The samples that have no ``scene`` come last."""
         samples = [sample for sample in samples if "scene" in sample]
-        if not samples or self.backbone.withhold_objects:
+        if not samples or not self.scene_side:
             return None
         scenes, views = (torch.stack([s.get(name) for s in samples]) for name in ("scene", "view"))
         with torch.no_grad():  # Without the object loss, learning would spoil stage 1's head.

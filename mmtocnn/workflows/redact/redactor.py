@@ -57,7 +57,7 @@ class Redactor:
         networks, on = ExportedModel(model, threads), [on] if isinstance(on, str) else sorted(on)
         if unknown := [name for name in on if name not in CARRIERS]:
             raise InputError(f"on names {unknown[0]!r}. The carriers are {', '.join(CARRIERS)}.")
-        if on and not networks.scene_side:
+        if on and not networks.tells_carriers:
             raise InputError(
                 f"{model}: knows no carriers. Hide all text, or use the shipped model."
             )
