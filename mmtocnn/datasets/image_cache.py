@@ -19,12 +19,14 @@ class ImageCache:
     """Keeps the first images that fit. Under shuffling, evicting one for another gains nothing.
 
     Forked loader workers share it. They append images to one block of memory, whose pages the
-    system provides only as they are written. It is two fifths of the machine's memory at most.
+    system provides only as they are written.
+    A run's processes together take two fifths of the machine's memory at most.
     """
 
     def __init__(self, megabytes: int) -> None:
         self._megabytes, self._read = megabytes, 0
         most = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") * 2 // 5
+        most //= int(os.environ.get("LOCAL_WORLD_SIZE", 1))
         self._memory = mmap.mmap(-1, max(1, min(megabytes * 2**20, most)))
         self._used = multiprocessing.Value("q", 0)
         self._images: dict[bytes, NDArray] = {}
