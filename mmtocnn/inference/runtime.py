@@ -25,7 +25,7 @@ class ExportedModel:
     Attributes:
         threshold: the lowest score that counts, as chosen on validation data.
         level: the level that it was tuned for, if it was tuned for one.
-        tells_carriers: false for a model of format 1.
+        carriers: those that it was taught. A model of format 1 has none.
         scene_side: see ``mmtocnn.inference.scene.Networks``.
     """
 
@@ -48,7 +48,7 @@ class ExportedModel:
             raise InputError(f"{path}: was written by a later mmtocnn. Upgrade to read it.")
         self.threshold = float(facts["threshold"])
         self.level = facts.get("level")
-        self.tells_carriers = int(facts["mmtocnn_format"]) > 1
+        self.carriers = facts.get("carriers", "").split()
         self.scene_side = int(facts.get("scene_side", 0))
         self._objects = Session(b64decode(facts.get(OBJECT_NETWORK, "")), threads, device)
 

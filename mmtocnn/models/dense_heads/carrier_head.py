@@ -1,5 +1,7 @@
 """The head that says what text is on."""
 
+from collections.abc import Sequence
+
 import torch
 from mmcv.cnn import ConvModule
 from mmdet.registry import MODELS
@@ -20,11 +22,14 @@ class CarrierHead(BaseModule):
     Args:
         in_channels: of that map, and of the hidden layer.
         loss_weight: beside the text's losses.
+        taught: the carriers that the training data has. An export refuses to redact by others.
     """
 
-    def __init__(self, in_channels: int, loss_weight: float = 0.25) -> None:
+    def __init__(
+        self, in_channels: int, loss_weight: float = 0.25, taught: Sequence[str] = CARRIERS
+    ) -> None:
         super().__init__()
-        self.loss_weight = loss_weight
+        self.loss_weight, self.taught = loss_weight, taught
         self.hidden = ConvModule(in_channels, in_channels, 3, padding=1, norm_cfg=dict(type="BN"))
         self.output = nn.Conv2d(in_channels, len(CARRIERS), 1)
 

@@ -8,6 +8,7 @@ from mmdet.structures import DetDataSample
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from mmtocnn.datasets.scene import UNKNOWN
 from mmtocnn.models.detectors.compact import CompactTOCNN
 
 _STRIDE = 32  # Of the object features, and of the text branch's last map.
@@ -73,9 +74,8 @@ class SceneTOCNN(CompactTOCNN):
         maps = self.bbox_head(x)
         targets = self.bbox_head.targets_for(maps, batch_data_samples)
         losses = self.bbox_head.loss_by_targets(maps, targets)
-        if "carriers" not in batch_data_samples[0]:
-            return losses
-        labels = torch.stack([sample.carriers for sample in batch_data_samples])
+        unknown = torch.full_like(x[1][0, 0], UNKNOWN, dtype=torch.uint8)
+        labels = torch.stack([sample.get("carriers", unknown) for sample in batch_data_samples])
         return losses | self.carrier_head.loss(x[1], labels, targets[:, 0])
 
 

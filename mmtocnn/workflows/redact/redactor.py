@@ -8,7 +8,6 @@ from pathlib import Path
 from mmtocnn import __version__
 from mmtocnn.errors import InputError
 from mmtocnn.files import check_outputs, replacing
-from mmtocnn.formats.classes import CARRIERS
 from mmtocnn.images.documents import Document
 from mmtocnn.inference.coverage import MARGIN, THRESHOLD, text_regions
 from mmtocnn.inference.parallel import in_worker, map_in_order, usable_cores
@@ -55,12 +54,9 @@ class Redactor:
             raise InputError(f"threads is {threads!r}. Give a whole number of at least 1.")
         model = Path(model or SHIPPED_MODEL)
         networks, on = ExportedModel(model, threads), [on] if isinstance(on, str) else sorted(on)
-        if unknown := [name for name in on if name not in CARRIERS]:
-            raise InputError(f"on names {unknown[0]!r}. The carriers are {', '.join(CARRIERS)}.")
-        if on and not networks.tells_carriers:
-            raise InputError(
-                f"{model}: knows no carriers. Hide all text, or use the shipped model."
-            )
+        if unknown := [name for name in on if name not in networks.carriers]:
+            known = ", ".join(networks.carriers) or "no carriers"
+            raise InputError(f"on names {unknown[0]!r}, and {model.name} knows {known}.")
         self._find = partial(text_regions, networks, threshold=threshold, margin=margin, on=on)
         self.workers = threads or usable_cores()
         weights = sha256(model.read_bytes()).digest()

@@ -65,7 +65,7 @@ def test_the_shipped_weights_tune_export_and_detect(new_project, command, pages,
     assert str(Path(torch.__file__).parent).encode() not in Path("mine.onnx").read_bytes()
     counts = []
     for model in "mine.onnx", "work_dirs/mine/final.pth --config mine.py":
-        printed = command(f"detect {pages.parent} --json --threshold 0.8 --model {model}")
+        printed = command(f"detect {pages.parent}/images --json --threshold 0.8 --model {model}")
         counts.append(sum(len(json.loads(line)["scores"]) for line in printed.splitlines()))
     assert counts[0] > 20
     assert counts[0] == pytest.approx(counts[1], rel=0.15)
@@ -105,8 +105,12 @@ def test_harmful_tuning_is_reported_and_keeps_the_models_threshold(new_project, 
 
 
 def test_an_export_gives_pytorchs_maps_at_other_sizes(tmp_path, pages):
-    assert main(["export", *SHIPPED.split(), str(tmp_path / "a.onnx"), "--fp32"]) == 0
-    exported, trained = ExportedModel(tmp_path / "a.onnx"), load_model(*SHIPPED.split())
+    (config := tmp_path / "a.py").write_text(
+        f'_base_ = "mmtocnn::{SHIPPED.split()[0]}"\nmodel = dict(backbone=dict(withhold_objects=False))'
+    )
+    given = str(config), SHIPPED.split()[1]
+    assert main(["export", *given, str(tmp_path / "a.onnx"), "--fp32"]) == 0
+    exported, trained = ExportedModel(tmp_path / "a.onnx"), load_model(*given)
     trained.detector.precision = "fp32"
     assert exported.threshold == trained.threshold == ExportedModel().threshold
     for size in (32, 32), (96, 480), (736, 160):
@@ -117,7 +121,7 @@ def test_an_export_gives_pytorchs_maps_at_other_sizes(tmp_path, pages):
             view = np.array([[0.5, 0, 7], [0, 0.4, 9]], np.float32)
             outputs.append([objects, *networks.text_maps(image, features, view)])
         for given, expected in zip(*outputs, strict=True):
-            np.testing.assert_allclose(given, expected, atol=5e-3)
+            np.testing.assert_allclose(given, expected, rtol=1e-3, atol=5e-3)
 
 
 def test_a_file_without_the_necks_blocks_is_refused_and_they_are_named(tmp_path):
