@@ -14,7 +14,7 @@ from statistics import mean
 
 CONFIG = """
 _base_ = "{checkout}/configs/compact/tocnn_compact_stage{stage}_mixed.py"
-load_from = "{weights}"
+stage1_config = stage2_overrides = None
 model = dict(precision="{precision}")
 train_dataloader = dict(batch_size={batch}, dataset=dict(indices={indices}))
 train_cfg = dict(max_iters={steps})
@@ -58,10 +58,9 @@ def main() -> None:
     add("--images", type=int, default=192, help="few, so that they recur as in a long run")
     args = parser.parse_args()
     indices = [n * 7000 // args.images for n in range(args.images)]
-    weights = HERE / "mmtocnn/weights/tocnn_compact.safetensors"
     print("crops/s  one worker's  first losses")
     for checkout in HERE, *args.others:
-        steps = steps_of(checkout.resolve(), **vars(args), indices=indices, weights=weights)
+        steps = steps_of(checkout.resolve(), **vars(args), indices=indices)
         whole, loading, _ = map(mean, zip(*steps[args.steps // 2 :], strict=True))
         losses = " ".join(f"{loss:.4f}" for *_, loss in steps[:3])
         print(f"{args.batch / whole:7.1f}  {args.batch / loading:12.0f}  {losses}  {checkout.name}")

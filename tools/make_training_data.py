@@ -67,6 +67,10 @@ def with_objects(record: Record, name: str, boxes: np.ndarray) -> Record:
     return replace(record, objects=objects)
 
 
+def all_on(record: Record, name: str) -> Record:
+    return with_objects(record, name, np.array([[0.0, 0, *record.size]]))
+
+
 def plates(labels: str) -> list[Record]:
     """The sets' own boxes, as objects. Their text is not labelled."""
     records = read_labels(DATA / "plates" / labels, text_classes="*")
@@ -76,7 +80,7 @@ def plates(labels: str) -> list[Record]:
 def receipts() -> list[Record]:
     records = read_labels(DATA / "SROIE/box", include="[0-4]??")
     check_records(records)
-    return [with_objects(r, "Page", np.array([[0.0, 0, *r.size]])) for r in records]
+    return [all_on(record, "Page") for record in records]
 
 
 def displays() -> Iterator[Record]:
@@ -93,6 +97,8 @@ def public(labels: Path, **options: object) -> Callable[[], list[Record]]:
     return partial(read_labels, labels, skip_missing=True, **options)
 
 
+# Without a model to label their objects, all their text is taken to be on signs.
+_STREETS = "td500", "icdar2015", "total-text", "au-mstr"
 _IN_TEST_TOO = ["img81", "img212", "img890"]
 # Each set's records, longest side, WebP quality, and whether a model labels its objects.
 SETS = {
@@ -138,6 +144,9 @@ def build(name: str, without_model: bool) -> None:
     if not copied.exists():
         check_records(records := list(read()))
         write_coco([shrunk(r, labels.parent, side, quality) for r in tqdm(records, name)], copied)
+    if without_model and name in _STREETS:
+        records = read_labels(copied)
+        write_coco([all_on(r, "SignBoard") for r in records], labels.with_name("signs.json"))
     if not labels.exists() and not without_model:
         detector = partial(load_detector, "google/owlvit-base-patch32", 0.1)
         label_objects(read_labels(copied), labels, detector)
@@ -146,7 +155,11 @@ def build(name: str, without_model: bool) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", choices=list(SETS), help="default: all")
-    parser.add_argument("--no-objects", action="store_true", help="leave the labelling for a GPU")
+    parser.add_argument(
+        "--no-objects",
+        action="store_true",
+        help="leave out the model's labels, which take hours on a CPU",
+    )
     args = parser.parse_args()
     for name in args.sets or SETS:
         build(name, args.no_objects)

@@ -1,4 +1,4 @@
-"""The shipped model's control: no object features, no second pass on carriers, no carrier loss."""
+"""The scene model's control: no object features, no second pass on carriers, no carrier loss."""
 
 _base_ = "../compact/tocnn_scene_stage2_photos.py"
 

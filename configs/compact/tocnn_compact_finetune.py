@@ -1,7 +1,7 @@
 """The shipped weights, tuned on a small set for a few minutes. Inherit it and name your labels."""
 
 _base_ = [
-    "../_base_/models/tocnn_scene.py",
+    "../_base_/models/tocnn_shipped.py",
     "../_base_/datasets/compact_views.py",
     "../_base_/schedules/compact.py",
     "../_base_/runtime.py",
@@ -14,14 +14,7 @@ load_from = "mmtocnn::tocnn_compact.safetensors"
 model = dict(type="TunedTOCNN", keep_unlabelled=True, norm_eval=[""])
 default_hooks = dict(distill=dict(type="DistillHook", replay=2))
 
-_view, *_rest = _base_.train_dataloader.dataset.pipeline
-train_dataloader = dict(
-    dataset=dict(
-        labels="data/svt1/train.xml",
-        level="auto",
-        pipeline=[_view, dict(type="LoadScene", side=384, cache_mb=500), *_rest],
-    )
-)
+train_dataloader = dict(dataset=dict(labels="data/svt1/train.xml", level="auto"))
 val_dataloader = dict(dataset=dict(labels="data/svt1/train.xml", level="auto"))
 test_dataloader = dict(dataset=dict(labels="data/svt1/test.xml", level="auto"))
 

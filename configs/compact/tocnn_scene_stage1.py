@@ -1,4 +1,4 @@
-"""Stage 1 of the shipped model: the carriers of whole pictures, at a small size."""
+"""Stage 1 of the scene model: the carriers of whole pictures, at a small size."""
 
 _base_ = [
     "../_base_/models/tocnn_scene.py",

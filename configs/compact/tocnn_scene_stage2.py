@@ -1,4 +1,4 @@
-"""The shipped model. tools/make_training_data.py builds its sets."""
+"""Stage 2 of the scene model, for a GPU. tools/make_training_data.py builds its sets."""
 
 _base_ = [
     "../_base_/models/tocnn_scene.py",

@@ -1,4 +1,4 @@
-"""The shipped model for ablations: four sets of photographs, and a short schedule."""
+"""The scene model for ablations: four sets of photographs, and a short schedule."""
 
 _base_ = "tocnn_scene_stage2.py"
 

@@ -1,4 +1,4 @@
-"""The shipped TO-CNN. Its object branch sees the whole picture, and stays as stage 1 left it."""
+"""The compact TO-CNN whose object branch sees the whole picture, and stays as stage 1 left it."""
 
 _base_ = "tocnn_compact.py"
 

@@ -1,4 +1,4 @@
-"""The shipped TO-CNN, whose object branch sees the whole picture once."""
+"""The compact TO-CNN whose object branch sees the whole picture once."""
 
 from typing import Any
 

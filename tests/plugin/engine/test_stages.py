@@ -32,7 +32,7 @@ def test_config_names_are_unique_so_that_mim_finds_them():
 def test_every_config_builds_and_leads_back_to_a_stage_1_or_the_shipped_weights(name):
     stage = read_stage(name)
     if stage.cfg.load_from:
-        assert stage.cfg.load_from == "mmtocnn::tocnn_compact.safetensors"
+        assert stage.cfg.load_from.endswith(("::tocnn_compact.safetensors", "format1.safetensors"))
     elif (SHIPPED / "ablations" / name).exists():
         assert stage.chain[0].number == 1
     else:

@@ -1,12 +1,13 @@
 """The shipped weights, tuned on MSRA-TD500 alone, as published scores are."""
 
-_base_ = "tocnn_scene_stage2.py"
+_base_ = "tocnn_compact_all_sets.py"
 
 load_from = "mmtocnn::tocnn_compact.safetensors"
+new_weights = []
 
 _set = {**_base_.train_dataloader.dataset.labels[0], "background": 1.0}
 
-train_dataloader = dict(batch_size=32, dataset=dict(labels=[_set]))
+train_dataloader = dict(dataset=dict(labels=[_set]))
 val_dataloader = dict(dataset=dict(labels=[_set]))
 test_dataloader = dict(dataset=dict(labels="data/MSRA-TD500/test", level="line"))
 
