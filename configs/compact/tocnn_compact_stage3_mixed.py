@@ -1,4 +1,4 @@
-"""Stage 3 on each crop's objects: lines of MSRA-TD500, words of ICDAR 2015, and generated scenes."""
+"""Stage 3, with objects from each crop: MSRA-TD500, ICDAR 2015 and generated scenes."""
 
 _base_ = [
     "../_base_/models/tocnn_compact.py",
