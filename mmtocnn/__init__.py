@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 # ONNX Runtime reads this when it is imported. Its telemetry writes under the home folder.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
 __all__ = ["FoundText", "InputError", "TextDetector", "TextReader"]
 
 _LOADED_ON_USE = {

@@ -56,7 +56,7 @@ class Redactor:
         networks, on = ExportedModel(model, threads), [on] if isinstance(on, str) else sorted(on)
         if unknown := [name for name in on if name not in networks.carriers]:
             known = ", ".join(networks.carriers) or "no carriers"
-            raise InputError(f"on names {unknown[0]!r}, and {model.name} knows {known}.")
+            raise InputError(f"{model.name}: cannot tell text on {unknown[0]!r}. It knows {known}.")
         self._find = partial(text_regions, networks, threshold=threshold, margin=margin, on=on)
         self.workers = threads or usable_cores()
         weights = sha256(model.read_bytes()).digest()
