@@ -14,6 +14,7 @@ from mmengine.config import Config
 
 from mmtocnn.compat.configs import find_config, read_config
 from mmtocnn.errors import InputError
+from mmtocnn.experiments.checks import check_neck
 from mmtocnn.experiments.stages import stage_configs
 from mmtocnn.formats import read_labels
 
@@ -30,6 +31,8 @@ def apply_ablations_at_load() -> None:
 
     def init(cfg: Config, *args: Any, **kwargs: Any) -> None:
         stock(cfg, *args, **kwargs)
+        if "cfg_text" in kwargs and "stage" not in cfg and not _as_written.get():
+            check_neck(cfg)  # No hook of ours will see a stock config, and MMDetection asserts.
         if "cfg_text" in kwargs and {"stage", "ablations"} <= set(cfg) and not _as_written.get():
             stock(cfg, _with_ablations(cfg, {})[0].to_dict(), **kwargs)
 

@@ -8,7 +8,7 @@ from mmdet.registry import MODELS
 from mmengine.config import Config
 
 from mmtocnn.engine.checkpoints import Checkpoint
-from mmtocnn.engine.settings import differences, weight_settings
+from mmtocnn.engine.settings import differences, leaves, weight_settings
 from mmtocnn.errors import InputError
 
 # Not the shortest names, such as model and stage, to which a user's own variables come near.
@@ -90,9 +90,10 @@ def check_decoding(cfg: Config, checkpoint: Checkpoint) -> None:
 
 def check_neck(cfg: Config) -> None:
     """Refuse an hourglass that gives another count of maps than the RPN reads."""
-    neck, rpn = (cfg.get("model", {}).get(part) or {} for part in ("neck", "rpn_head"))
-    maps, strides = neck.get("num_outs", 1), rpn.get("anchor_generator", {}).get("strides")
-    if neck.get("type") == "HourglassNeck" and strides and len(strides) != maps:
+    settings = dict(leaves(cfg.get("model"), "model"))
+    maps = settings.get("model.neck.num_outs", 1)
+    strides = settings.get("model.rpn_head.anchor_generator.strides")
+    if settings.get("model.neck.type") == "HourglassNeck" and strides and len(strides) != maps:
         raise InputError(
             f"{cfg.filename}: model.neck.num_outs is {maps}, but the RPN has {len(strides)} "
             "strides. Make them equal."

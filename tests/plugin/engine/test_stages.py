@@ -255,3 +255,11 @@ def test_missing_data_names_the_stage_and_the_loader_before_any_run(new_project,
     )
     assert "Stage 1 reads it through val_dataloader" in printed
     assert not Path("work_dirs").exists()
+
+
+def test_a_stock_config_whose_neck_gives_too_few_maps_is_refused_as_it_loads(tmp_path):
+    rpn = "dict(anchor_generator=dict(strides=[4, 8, 16, 32, 64]))"
+    config = tmp_path / "stock.py"
+    config.write_text(f'model = dict(neck=dict(type="HourglassNeck"), rpn_head={rpn})')
+    with pytest.raises(InputError, match="num_outs is 1, but the RPN has 5 strides"):
+        Config.fromfile(config)
