@@ -65,6 +65,13 @@ def carrier_agreement(detector: TextDetector) -> None:
     print(f"called plate, and on none: {wrong} of {sum(n for _, n in elsewhere)}")
 
 
+def carriers_by_set(detector: TextDetector) -> None:
+    """What the lines of each set are said to be on. This needs no object labels."""
+    for name, benchmark in BENCHMARKS.items():
+        results = detector.batch(label.path for label in benchmark.records("val", 50))
+        print(name, dict(Counter(c for found in results for c in found.carriers).most_common()))
+
+
 def plates(detector: TextDetector) -> None:
     labels = BENCHMARKS["plates"].records("test")
     results = detector.batch(label.path for label in labels)
@@ -78,5 +85,9 @@ if __name__ == "__main__":
     parser.add_argument("--test", action="store_true", help="also score OpenALPR's plates")
     args = parser.parse_args()
     lines = TextDetector("line", args.model)
-    for measure in object_recall, carrier_agreement, *[plates] * args.test:
-        measure(lines)
+    if lines.model.scene_side:
+        object_recall(lines)
+        carrier_agreement(lines)
+    carriers_by_set(lines)
+    if args.test:
+        plates(lines)

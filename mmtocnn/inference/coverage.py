@@ -30,7 +30,7 @@ DOUBT = 0.02
 """The probability from which a text may be on a carrier."""
 
 _LEAST_PIXELS, _MOST_ENLARGED = 2_000_000, 3.0
-_SMALLEST_SIDE = 48
+_SMALLEST_SIDE, _LOWEST_TEXT = 48, 3
 _SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
 # Large text is seldom faint in the maps, and a false alarm there hides much of the picture. So the
 # low threshold holds only at the first scales, and below a height.
@@ -51,6 +51,8 @@ def text_regions(
     Args:
         on: keep only the text that may be on one of these carriers.
     """
+    if min(picture.size) < _LOWEST_TEXT:
+        return np.zeros((0, 4, 2))
     scene, regions = Scene(networks, picture), []
     for number, size in enumerate(_pyramid(picture.size)):
         # Each is a threshold, and the least and the greatest height that it holds for.
