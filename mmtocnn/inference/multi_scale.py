@@ -5,6 +5,7 @@ are run again, enlarged. If text comes out too high, the whole picture is run ag
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 from math import prod, sqrt
 
 import numpy as np
@@ -15,6 +16,7 @@ from mmtocnn.formats.classes import CARRIERS
 from mmtocnn.geometry.components import regions_of
 from mmtocnn.geometry.outlines import extents_of
 from mmtocnn.images import Picture
+from mmtocnn.inference.deskew import deskewed
 from mmtocnn.inference.kernels import LEVELS, decode
 from mmtocnn.inference.lines import assemble
 from mmtocnn.inference.regions import cost_of, regions_around
@@ -48,6 +50,13 @@ def find_text(
     Args:
         side: run once, with the long side at this many pixels.
     """
+    find = partial(_at_every_scale, networks, level=level, side=side)
+    return find(picture) if side else deskewed(find, picture)
+
+
+def _at_every_scale(
+    networks: Networks, picture: Picture, level: str, side: int | None
+) -> FoundText:
     scene, whole = Scene(networks, picture), np.array([0, 0, *picture.size])
     largest = min(sqrt(MOST_PIXELS / prod(picture.size)), np.inf if side else _MOST_ENLARGED)
     if side:

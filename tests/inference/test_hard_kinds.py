@@ -139,3 +139,12 @@ def test_every_word_lies_in_one_line(detector, typeset):
     assert inside.sum(axis=1).tolist() == [1] * len(words)
     assert words.lines.tolist() == inside.argmax(axis=1).tolist()
     assert len(lines) == len(set((boxes[:, 1] - 8) // 30))
+
+
+@pytest.mark.parametrize("angle", [45, -35])
+def test_a_dense_page_at_a_slant_is_read_whole(reader, angle):
+    page, line = Page((900, 900)), "The quick brown fox jumps over the lazy dog"
+    for row in range(12):
+        page.write((220, 250 + 32 * row), line, 20)
+    turned = page.image.rotate(angle, Image.Resampling.BICUBIC, fillcolor="white")
+    assert reader(turned).texts == [line] * 12
