@@ -81,13 +81,12 @@ def plates(detector: TextDetector) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", help="an export; default: the shipped one")
+    parser.add_argument("model", help="an export of the scene model")
     parser.add_argument("--test", action="store_true", help="also score OpenALPR's plates")
     args = parser.parse_args()
     lines = TextDetector("line", args.model)
-    if lines.model.scene_side:
-        object_recall(lines)
-        carrier_agreement(lines)
+    object_recall(lines)
+    carrier_agreement(lines)
     carriers_by_set(lines)
     if args.test:
         plates(lines)

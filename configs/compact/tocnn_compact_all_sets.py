@@ -8,7 +8,7 @@ new_weights = ["stage1", "carrier_head"]
 model = dict(
     backbone=dict(withhold_objects=True),
     neck=dict(dilations=[(), (1, 2), (1, 3), (2,)]),
-    carrier_head=dict(taught=["plate", "sign", "screen", "page"]),
+    carrier_head=dict(taught=[]),  # Without object labels, the head is not reliable.
     # The largest maps cost the most time, and their statistics have long settled.
     frozen=["backbone.text_branch.conv_stem", "backbone.text_branch.bn1"],
     norm_eval=[

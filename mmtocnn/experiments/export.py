@@ -69,9 +69,11 @@ def export(stage: Stage, checkpoint: Path, path: Path, quantise: bool = True) ->
         if objects:
             second = _graph(objects, for_objects, quantise).SerializeToString()
             facts |= {"scene_side": str(side), OBJECT_NETWORK: b64encode(second).decode()}
-        if head := getattr(model.detector, "carrier_head", None):
-            facts["carriers"] = " ".join(head.taught)
-        onnx.helper.set_model_props(graph, dict(facts, mmtocnn_format=str(FORMAT if head else 1)))
+        if taught := getattr(getattr(model.detector, "carrier_head", None), "taught", ()):
+            facts["carriers"] = " ".join(taught)
+        onnx.helper.set_model_props(
+            graph, dict(facts, mmtocnn_format=str(FORMAT if taught or side else 1))
+        )
         content = graph.SerializeToString()
     with replacing(path) as stream:
         stream.write(content)

@@ -23,6 +23,7 @@ class CarrierHead(BaseModule):
         in_channels: of that map, and of the hidden layer.
         loss_weight: beside the text's losses.
         taught: the carriers that the training data has. An export refuses to redact by others.
+            If there are none, results have no carriers.
     """
 
     def __init__(

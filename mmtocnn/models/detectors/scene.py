@@ -45,7 +45,8 @@ class SceneTOCNN(CompactTOCNN):
 
     def text_maps(self, images: Tensor, *context: Tensor) -> tuple[Tensor, ...]:
         """The maps of text and the carriers' logits, with the object features and their views."""
-        return self.outputs(images, _sampled(images, *context) if context else None)
+        outputs = self.outputs(images, _sampled(images, *context) if context else None)
+        return outputs if self.carrier_head.taught else outputs[:1]
 
     def outputs(self, images: Tensor, context: Tensor | None) -> tuple[Tensor, Tensor]:
         """The same, with what ``context_of`` gives."""

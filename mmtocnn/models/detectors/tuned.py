@@ -13,6 +13,7 @@ from mmtocnn.models.detectors.scene import SceneTOCNN
 
 # Cells down to about this logit count as text: faint text is the first to be forgotten.
 _FAINT = -3.0
+_DISTILL_WEIGHT = 3.0
 _REACH = 16  # Labels hold for this many cells around their kernels, so that they teach the gaps.
 
 
@@ -56,7 +57,8 @@ class TunedTOCNN(SceneTOCNN):
         drift = ((maps - taught).square().sum(dim=2) * held).sum(dim=(2, 3))
         drift = drift / (held.sum(dim=(2, 3)) + head.least_area)
         kept = dict(
-            loss_distill=drift.sum(dim=1).mean(), loss_carrier=F.mse_loss(carriers, taught_carriers)
+            loss_distill=_DISTILL_WEIGHT * drift.sum(dim=1).mean(),
+            loss_carrier=F.mse_loss(carriers, taught_carriers),
         )
         return head.loss_by_targets(maps, targets) | kept
 

@@ -105,9 +105,10 @@ def test_harmful_tuning_is_reported_and_keeps_the_models_threshold(new_project, 
 
 
 def test_an_export_gives_pytorchs_maps_at_other_sizes(tmp_path, pages):
-    with_objects = "model = dict(backbone=dict(withhold_objects=False))"
+    with_objects = "model = dict(backbone=dict(withhold_objects=False), carrier_head=taught)"
     config = tmp_path / "a.py"
-    config.write_text(f'_base_ = "mmtocnn::{SHIPPED.split()[0]}"\n{with_objects}')
+    base = f'_base_ = "mmtocnn::{SHIPPED.split()[0]}"'
+    config.write_text(f'{base}\ntaught = dict(taught=["plate"])\n{with_objects}')
     given = str(config), SHIPPED.split()[1]
     assert main(["export", *given, str(tmp_path / "a.onnx"), "--fp32"]) == 0
     exported, trained = ExportedModel(tmp_path / "a.onnx"), load_model(*given)
