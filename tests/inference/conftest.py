@@ -41,7 +41,7 @@ def sign():
     """Three words on two lines."""
     image = Image.new("RGB", (480, 320), "white")
     font = ImageFont.truetype(FONTS / "DejaVuSans-Bold.ttf", 44)
-    ImageDraw.Draw(image).text((40, 70), "NORTH  GATE\nHARBOUR", "black", font, spacing=40)
+    ImageDraw.Draw(image).text((40, 70), "NORTH GATE\nHARBOUR", "black", font, spacing=40)
     return image
 
 

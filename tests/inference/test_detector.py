@@ -13,7 +13,7 @@ from mmtocnn import InputError, TextDetector
 from mmtocnn.inference.runtime import SHIPPED_MODEL
 
 # Where the sign's font puts its ink.
-WORDS = [[44, 79, 213, 112], [246, 79, 372, 112], [44, 160, 279, 193]]
+WORDS = [[44, 79, 213, 112], [232, 79, 357, 112], [44, 160, 279, 193]]
 
 
 def saved(image, kind, **options):
@@ -65,7 +65,7 @@ def test_every_form_of_a_picture_gives_its_words_in_order(detector, sign, form):
 
 
 def test_lines_on_request(sign):
-    lines = [[44, 79, 372, 112], WORDS[2]]
+    lines = [[44, 79, 357, 112], WORDS[2]]
     assert TextDetector("line")(sign).boxes == pytest.approx(np.array(lines), abs=14)
 
 
