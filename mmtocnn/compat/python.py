@@ -1,4 +1,4 @@
-"""What OpenMMLab still uses of the standard library, and Python 3.14 no longer has."""
+"""The names that OpenMMLab uses of the standard library, and that Python 3.14 lacks."""
 
 import pkgutil
 from importlib.machinery import ModuleSpec
