@@ -1,15 +1,9 @@
 """The shipped weights, tuned on Total-Text alone, as published scores are."""
 
-_base_ = "tocnn_compact_all_sets.py"
+_base_ = "tocnn_compact_tuned_td500.py"
 
-load_from = "mmtocnn::tocnn_compact.safetensors"
-new_weights = []
+_words = dict(level="word", link_words=True, background=1.0)
+_set = dict(labels="data/train/total-text/signs.json", repeat=5, long_side=(280, 1100), **_words)
 
-_set = {**_base_.train_dataloader.dataset.labels[2], "background": 1.0}
-
-train_dataloader = dict(dataset=dict(labels=[_set]))
-val_dataloader = dict(dataset=dict(labels=[_set]))
+train_dataloader = val_dataloader = dict(dataset=dict(labels=[_set]))
 test_dataloader = dict(dataset=dict(labels="data/total_text/test_gts", level="word"))
-
-optim_wrapper = dict(optimizer=dict(lr=5e-4))
-train_cfg = dict(max_iters=400)
